@@ -1,0 +1,28 @@
+# tenure_library(NAME SOURCES…) makes the current folder the library tenure::NAME.
+# Its headers are <tenure/NAME/…>, and only targets that link it can include them.
+function(tenure_library name)
+  add_library(tenure_${name} STATIC ${ARGN})
+  add_library(tenure::${name} ALIAS tenure_${name})
+  set_target_properties(tenure_${name} PROPERTIES EXPORT_NAME ${name})
+  target_compile_features(tenure_${name} PUBLIC cxx_std_20)
+  cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME folder)
+  tenure_expose(tenure_${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${folder})
+endfunction()
+
+# Lets TARGET's users include PATH, a file or a folder, as <tenure/NAME>.
+function(tenure_expose target scope path name)
+  set(root ${PROJECT_BINARY_DIR}/include/${target})
+  file(MAKE_DIRECTORY ${root}/tenure)
+  file(CREATE_LINK ${path} ${root}/tenure/${name} SYMBOLIC)
+  target_include_directories(${target} ${scope} $<BUILD_INTERFACE:${root}>)
+endfunction()
+
+# tenure_test(NAME SOURCES … LIBRARIES …) makes a GoogleTest program that CTest runs case by case.
+function(tenure_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  add_executable(${name} ${arg_SOURCES})
+  target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} GTest::gmock GTest::gtest_main)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  target_compile_options(${name} PRIVATE -O0) # optimizing test bodies only slows the build
+  gtest_discover_tests(${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} DISCOVERY_MODE PRE_TEST)
+endfunction()

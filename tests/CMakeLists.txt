@@ -1,0 +1,3 @@
+add_subdirectory(model)
+add_subdirectory(text)
+add_subdirectory(impl)
