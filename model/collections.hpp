@@ -1,0 +1,51 @@
+// The two collections, and the steps that start them.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "tenure/model/graph.hpp"
+#include "tenure/model/heap.hpp"
+#include "tenure/model/trace.hpp"
+
+namespace tenure::model {
+
+enum class Collection : std::uint8_t { minor, full, failed_minor };
+
+// Settles what a policy leaves open, and sees the heap between the collections of one step.
+class Witness {
+ public:
+  virtual ~Witness() = default;
+
+  // May permute the survivors, which come in the model's own visiting order.
+  virtual void arrange(std::vector<Cell>& /*survivors*/) {}
+  // Whether an object that has been unlocked still counts as locked, as it may on a JVM.
+  virtual bool still_locked(ObjectId /*id*/) { return false; }
+  virtual void collected(Collection /*kind*/, const Heap& /*heap*/) {}
+};
+
+// What one step works on.
+struct Run {
+  const Config& config;
+  const Graph& graph;
+  Heap& heap;
+  Trace& trace;
+  Witness& witness;
+};
+
+// The young objects that the variables or old reach: by variable, then old, then breadth first.
+std::vector<Cell> survivors(const Graph& graph, const Heap& heap);
+
+// False when promotion fails.
+bool collect_minor(const Run& run);
+void collect_full(const Run& run, Outcome cause);
+
+// How much dead wood the nth full collection may leave.
+Bytes dead_wood_budget(const Config& config, std::uint64_t nth);
+// HotSpot 8 to 21 follow a minor collection with a full one when old has less than this free.
+constexpr Bytes old_reserve = 10'000;
+
+// Runs a step on the heap. For a `new`, `fresh` is its object, and the result is where it went.
+std::optional<Space> advance(const Run& run, Op op, ObjectId fresh);
+
+}  // namespace tenure::model

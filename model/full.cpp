@@ -1,0 +1,105 @@
+#include <array>
+#include <span>
+
+#include "tenure/model/collections.hpp"
+#include "tenure/model/rules.hpp"
+
+namespace tenure::model {
+namespace {
+
+// Objects are taken in this order, and the destination moves through it too.
+constexpr std::array sliding_order{Space::old, Space::eden, Space::from, Space::to};
+
+// Puts back the bottom of old with its short dead runs left in place, which saves moving the
+// objects above them. Returns how many cells that took care of.
+std::size_t keep_dead_wood(const Run& run, std::span<const Cell> old, const std::vector<char>& live,
+                           Bytes budget) {
+  std::size_t next = 0;
+  while (budget > 0 && next < old.size()) {
+    if (live[old[next].id] != 0) {
+      run.heap.place(Space::old, old[next++]);
+      continue;
+    }
+    Bytes dead_run = 0;
+    for (; next < old.size() && live[old[next].id] == 0; ++next) dead_run += old[next].size;
+    if (!run.trace.ask({Question::dead_run_stays, dead_run, Relation::at_most, budget})) break;
+    budget -= dead_run;
+    run.heap.place(Space::old, {.size = dead_run});
+    run.trace.note(Outcome::dead_wood_left, null_object, dead_run);
+  }
+  return next;
+}
+
+// Marking overwrites each header, and only those with a hash or a lock are saved first.
+void reset_age(const Run& run, Cell& cell) {
+  if (cell.age == 0) return;
+  const Object& object = run.graph[cell.id];
+  const bool saved =
+      object.hashed || object.locks > 0 || (object.was_locked && run.witness.still_locked(cell.id));
+  run.trace.note(saved ? Outcome::age_preserved : Outcome::age_reset, cell.id, cell.age);
+  if (!saved) cell.age = 0;
+}
+
+bool is_tight(const Config& config, const Heap& heap) {
+  if (config.rules.flow == Flow::simple || heap.used[Space::eden] == 0) return false;
+  Trace unreported;
+  return config.rules.flow == Flow::direct || !promotion_guarantee(config, heap, unreported);
+}
+
+}  // namespace
+
+Bytes dead_wood_budget(const Config& config, std::uint64_t nth) {
+  if (config.rules.dead_wood == DeadWood::off || nth % config.tuning.always_compact_count == 0) {
+    return 0;
+  }
+  return round_down(config.capacities.old * config.tuning.dead_wood_percent / 100, word_bytes);
+}
+
+void collect_full(const Run& run, Outcome cause) {
+  const Config& config = run.config;
+  Heap& heap = run.heap;
+  ++heap.full_collections;
+  run.trace.note(cause);
+  const std::vector<char> live = run.graph.reachable();
+  const BySpace<std::vector<Cell>> before = heap.cells;
+  const Bytes old_before = heap.used[Space::old];
+  for (const Space space : all_spaces) heap.clear(space);
+  heap.used[Space::old] = config.resident;
+
+  const bool last_ditch =
+      cause == Outcome::full_as_last_resort && config.rules.flow != Flow::simple;
+  const std::size_t unmoved =
+      keep_dead_wood(run, before[Space::old], live,
+                     last_ditch ? 0 : dead_wood_budget(config, heap.full_collections));
+
+  const Space* destination = sliding_order.data();
+  for (const Space source : sliding_order) {
+    for (const Cell& cell : std::span(before[source]).subspan(source == Space::old ? unmoved : 0)) {
+      if (live[cell.id] == 0) continue;
+      // The destination never goes back, even if a later object would fit the gap that it left.
+      while (*destination != source &&
+             !run.trace.ask({Question::slide_fits, cell.size, Relation::at_most,
+                             free_bytes(config, heap, *destination), cell.id})) {
+        ++destination;
+      }
+      heap.place(*destination, cell);
+      if (source == Space::old) continue;
+      run.trace.note(*destination == Space::old ? Outcome::moved_to_old : Outcome::left_young,
+                     cell.id, static_cast<std::uint64_t>(*destination));
+    }
+  }
+
+  if (config.rules.full_ages == FullAges::reset) {
+    for (const Space space : all_spaces) {
+      for (Cell& cell : heap.cells[space]) reset_age(run, cell);
+    }
+  }
+  if (config.rules.flow == Flow::direct) {
+    heap.promotions.sample(std::max(heap.used[Space::old], old_before) - old_before, config.tuning);
+  }
+  heap.tight = is_tight(config, heap);
+  if (heap.tight) run.trace.note(Outcome::became_tight);
+  run.witness.collected(Collection::full, heap);
+}
+
+}  // namespace tenure::model

@@ -1,0 +1,166 @@
+#include "tenure/model/graph.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstring>
+
+namespace tenure::model {
+
+Graph::Graph(const std::vector<std::string>& names, const Layout& layout)
+    : names_(names), layout_(layout), roots_(names.size()), assigned_(names.size()) {
+  objects_.reserve(64);
+  objects_.emplace_back();  // null_object
+}
+
+std::optional<std::string> Graph::out_of_range(Variable variable, std::uint64_t index,
+                                               std::uint64_t count) const {
+  if (value(variable) == null_object) return fmt::format("{} is null", name(variable));
+  const Shape shape = objects_[value(variable)].shape;
+  if (count <= shape.refs && index <= shape.refs - count) return std::nullopt;
+  return fmt::format("index {} is out of range: {} is {}, with {} references",
+                     index + std::max<std::uint64_t>(count, 1) - 1, name(variable),
+                     to_string(shape), shape.refs);
+}
+
+std::optional<std::string> Graph::obstacle(const Statement& statement) const {
+  const Variable source = statement.source;
+  const Variable target = statement.target;
+  if (source != no_variable && assigned_[source] == 0) {
+    return fmt::format("{} has not been assigned", name(source));
+  }
+  switch (statement.op) {
+    case Op::load:
+      return out_of_range(source, statement.source_index, 1);
+    case Op::store:
+      return out_of_range(target, statement.target_index, 1);
+    case Op::copy:
+      for (const Variable array : {source, target}) {
+        if (value(array) == null_object || objects_[value(array)].shape.kind == Kind::ref_array) {
+          continue;
+        }
+        return fmt::format("copy needs an Object array, but {} is {}", name(array),
+                           to_string(objects_[value(array)].shape));
+      }
+      if (auto problem = out_of_range(source, statement.source_index, statement.amount)) {
+        return problem;
+      }
+      return out_of_range(target, statement.target_index, statement.amount);
+    case Op::unlock:
+      if (value(source) == null_object || objects_[value(source)].locks > 0) return std::nullopt;
+      return fmt::format("{} is not locked", name(source));
+    default:
+      return std::nullopt;
+  }
+}
+
+ObjectId Graph::begin_new(Shape shape) {
+  auto id = static_cast<ObjectId>(objects_.size());
+  if (free_slots_.empty()) {
+    objects_.emplace_back();
+  } else {
+    id = free_slots_.back();
+    free_slots_.pop_back();
+  }
+  objects_[id] = {.number = ++created_, .shape = shape, .size = layout_.size_of(shape)};
+  return id;
+}
+
+void Graph::finish_new(Variable target, ObjectId allocated) {
+  if (target != no_variable) assign(target, allocated != null_object ? allocated : value(target));
+}
+
+void Graph::apply(const Statement& statement) {
+  const ObjectId source = value(statement.source);
+  Object& object = objects_[source];
+  switch (statement.op) {
+    case Op::assign:
+      return assign(statement.target, source);
+    case Op::load:
+      return assign(statement.target, object.ref(statement.source_index));
+    case Op::store:
+      return store(value(statement.target), statement.target_index, source);
+    case Op::copy:
+      return copy(statement);
+    default:
+      break;
+  }
+  if (source == null_object) return;
+  if (statement.op == Op::hash) object.hashed = true;
+  if (statement.op == Op::unlock) --object.locks;
+  if (statement.op == Op::lock) {
+    ++object.locks;
+    object.was_locked = true;
+  }
+}
+
+void Graph::assign(Variable variable, ObjectId id) {
+  roots_[variable] = id;
+  assigned_[variable] = 1;
+}
+
+void Graph::store(ObjectId holder, std::uint32_t index, ObjectId id) {
+  std::vector<ObjectId>& refs = objects_[holder].refs;
+  if (index >= refs.size()) {
+    if (id == null_object) return;
+    refs.resize(std::size_t{index} + 1);
+  }
+  refs[index] = id;
+}
+
+void Graph::copy(const Statement& statement) {
+  const std::vector<ObjectId>& source = objects_[value(statement.source)].refs;
+  std::vector<ObjectId>& target = objects_[value(statement.target)].refs;
+  const std::size_t first = std::min<std::size_t>(statement.source_index, source.size());
+  const std::size_t stored = std::min<std::size_t>(statement.amount, source.size() - first);
+  const std::size_t stored_end = statement.target_index + stored;
+  if (stored > 0) {
+    target.resize(std::max(target.size(), stored_end));
+    std::memmove(&target[statement.target_index], &source[first], stored * sizeof(ObjectId));
+  }
+  const std::size_t end = std::min(statement.target_index + statement.amount, target.size());
+  for (std::size_t index = stored_end; index < end; ++index) target[index] = null_object;
+}
+
+std::vector<char> Graph::reachable() const {
+  std::vector<char> marks(slots());
+  std::vector<ObjectId> pending;
+  pending.reserve(slots());
+  const auto reach = [&](ObjectId id) {
+    if (id == null_object || marks[id] != 0) return;
+    marks[id] = 1;
+    pending.push_back(id);
+  };
+  std::ranges::for_each(roots_, reach);
+  while (!pending.empty()) {
+    const ObjectId id = pending.back();
+    pending.pop_back();
+    std::ranges::for_each(objects_[id].refs, reach);
+  }
+  return marks;
+}
+
+void Graph::keep_only(const std::vector<char>& marks) {
+  for (ObjectId id = 1; id < slots(); ++id) {
+    if (marks[id] != 0 || objects_[id].number == 0) continue;
+    objects_[id] = {};
+    free_slots_.push_back(id);
+  }
+}
+
+std::string Graph::describe(ObjectId id) const {
+  if (id == null_object) return "null";
+  std::string holder;
+  if (const auto root = std::ranges::find(roots_, id); root != roots_.end()) {
+    holder = names_[root - roots_.begin()] + ", ";
+  }
+  return fmt::format("#{} ({}{})", objects_[id].number, holder, to_string(objects_[id].shape));
+}
+
+std::string to_string(Shape shape) {
+  if (shape.kind == Kind::byte_array) return fmt::format("byte[{}]", shape.bytes);
+  if (shape.kind == Kind::ref_array) return fmt::format("Object[{}]", shape.refs);
+  return fmt::format("object(refs={}, bytes={})", shape.refs, shape.bytes);
+}
+
+}  // namespace tenure::model

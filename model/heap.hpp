@@ -1,0 +1,78 @@
+// The reference heap: which object is where, and the little else that a policy remembers.
+#pragma once
+
+#include <vector>
+
+#include "tenure/model/observation.hpp"
+#include "tenure/model/settings.hpp"
+
+namespace tenure::model {
+
+// Settings with the sizing worked out.
+struct Config {
+  explicit Config(const Settings& settings);
+
+  Rules rules;
+  Tuning tuning;
+  Capacities capacities;
+  Bytes resident;
+
+  [[nodiscard]] Bytes capacity(Space space) const {
+    if (space == Space::eden) return capacities.eden;
+    return space == Space::old ? capacities.old : capacities.survivor;
+  }
+};
+
+// An object in its space. With no id it is dead wood.
+struct Cell {
+  ObjectId id = null_object;
+  std::uint32_t age = 0;
+  Bytes size = 0;
+
+  bool operator==(const Cell&) const = default;
+};
+
+// What earlier collections promoted, summed up for both variants of the guarantee.
+struct Promotions {
+  std::uint64_t samples = 0;
+  Bytes total = 0;
+  float average = 0;
+  float deviation = 0;
+  float padded = 0;
+
+  void sample(Bytes promoted, const Tuning& tuning);
+  bool operator==(const Promotions&) const = default;
+};
+
+struct Heap {
+  explicit Heap(const Settings& settings);
+
+  BySpace<std::vector<Cell>> cells;  // in address order
+  BySpace<Bytes> used;
+  std::uint32_t threshold;
+  Promotions promotions;
+  // The last full collection left so little room that allocation may fall through to other
+  // spaces. HotSpot 8 to 21 call it "incremental collection failed", and 25 "almost full".
+  bool tight = false;
+  std::uint64_t minor_collections = 0;
+  std::uint64_t full_collections = 0;
+
+  void place(Space space, Cell cell) {
+    cells[space].push_back(cell);
+    used[space] += cell.size;
+  }
+  void clear(Space space) {
+    cells[space].clear();
+    used[space] = 0;
+  }
+  // Marks each id that is in some space, for Graph::keep_only.
+  [[nodiscard]] std::vector<char> occupants(std::size_t slots) const;
+
+  bool operator==(const Heap&) const = default;
+};
+
+inline Bytes free_bytes(const Config& config, const Heap& heap, Space space) {
+  return config.capacity(space) - heap.used[space];
+}
+
+}  // namespace tenure::model

@@ -1,0 +1,99 @@
+#include "tenure/model/rules.hpp"
+
+#include <algorithm>
+
+namespace tenure::model {
+
+using enum Relation;
+
+std::optional<Space> eden_first(const Config& config, const Heap& heap, const Request& request,
+                                bool has_collected, Trace& trace) {
+  const auto fits = [&](Question question, Space space) {
+    return trace.ask(
+        {question, request.size, at_most, free_bytes(config, heap, space), request.id});
+  };
+  if (!request.pretenured) {
+    if (fits(Question::fits_eden, Space::eden)) return Space::eden;
+    const bool from_is_open = heap.tight && config.rules.flow == Flow::escalating;
+    if (from_is_open && fits(Question::fits_from, Space::from)) return Space::from;
+    // An object that an empty Eden could take is worth a collection before it is worth old.
+    if (!has_collected && !heap.tight && !request.oversized) return std::nullopt;
+  }
+  if (fits(Question::fits_old, Space::old)) return Space::old;
+  return std::nullopt;
+}
+
+bool pretenure(const Config& config, ObjectId id, Bytes size, Trace& trace) {
+  const bool in_words = config.rules.pretenure == Pretenure::at_least;
+  const Bytes threshold = round_down(config.tuning.pretenure_bytes, in_words ? word_bytes : 1);
+  return threshold != 0 &&
+         trace.ask({Question::pretenured, size, in_words ? at_least : above, threshold, id});
+}
+
+std::optional<Space> age_threshold(const Config& config, const Heap& heap, const Cell& survivor,
+                                   Trace& trace) {
+  const auto fits = [&](Question question, Space space) {
+    return trace.ask(
+        {question, survivor.size, at_most, free_bytes(config, heap, space), survivor.id});
+  };
+  if (trace.ask({Question::below_threshold, survivor.age, below, heap.threshold, survivor.id}) &&
+      fits(Question::fits_to_space, Space::to)) {
+    return Space::to;
+  }
+  if (fits(Question::promotion_fits, Space::old)) return Space::old;
+  return std::nullopt;
+}
+
+std::uint32_t dynamic_age(const Config& config, const AgeTable& copied, Trace& trace) {
+  const std::uint32_t most = config.tuning.max_threshold;
+  if (config.rules.dynamic_age == DynamicAge::off || config.tuning.never_tenure) return most;
+  Bytes counted = 0;
+  for (std::uint32_t age = 1; age <= max_age; ++age) {
+    if (copied[age] == 0) continue;
+    counted = copied[age] + (config.rules.dynamic_age == DynamicAge::cumulative ? counted : 0);
+    if (trace.ask({Question::age_passes_target, counted, above, survivor_target(config), age})) {
+      return std::min(age, most);
+    }
+  }
+  return most;
+}
+
+bool promotion_guarantee(const Config& config, const Heap& heap, Trace& trace) {
+  const auto answer = [&](bool may_run, Outcome outcome, Bytes amount = 0) {
+    trace.note(outcome, null_object, amount);
+    return may_run;
+  };
+  if (heap.used[Space::to] != 0) {
+    return answer(false, Outcome::to_space_not_empty, heap.used[Space::to]);
+  }
+  const bool by_mean = config.rules.guarantee == Guarantee::mean;
+  const auto old_holds = [&](Question question, Bytes bytes) {
+    return trace.ask(
+        {question, free_bytes(config, heap, Space::old), by_mean ? above : at_least, bytes});
+  };
+  if (old_holds(Question::old_holds_young, heap.used[Space::eden] + heap.used[Space::from])) {
+    return answer(true, Outcome::guarantee_holds);
+  }
+  if (by_mean && !config.tuning.handle_promotion_failure) {
+    return answer(false, Outcome::risk_forbidden);
+  }
+  if (old_holds(Question::old_holds_average, expected_promotion(config, heap))) {
+    return answer(true, Outcome::guarantee_risked);
+  }
+  return answer(false, Outcome::guarantee_refused);
+}
+
+Bytes survivor_target(const Config& config) {
+  const Bytes words = config.capacities.survivor / word_bytes;
+  return words * config.tuning.target_survivor_percent / 100 * word_bytes;
+}
+
+// Dropping the mean's fraction keeps `>` exact, since free space is a whole number.
+Bytes expected_promotion(const Config& config, const Heap& heap) {
+  const Promotions& past = heap.promotions;
+  if (config.rules.guarantee == Guarantee::mean)
+    return past.total / std::max<Bytes>(past.samples, 1);
+  return static_cast<Bytes>(std::min(past.padded, 0x1p63F));
+}
+
+}  // namespace tenure::model

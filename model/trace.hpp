@@ -1,0 +1,136 @@
+// The model's reasons: each comparison that it made in a step, and each thing that followed.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "tenure/model/observation.hpp"
+#include "tenure/model/violation.hpp"
+
+namespace tenure::model {
+
+enum class Question : std::uint8_t {
+  fits_eden,
+  larger_than_eden,
+  fits_from,
+  fits_old,
+  pretenured,
+  below_threshold,
+  fits_to_space,
+  promotion_fits,
+  age_passes_target,
+  old_holds_young,
+  old_holds_average,
+  old_nearly_full,
+  dead_run_stays,
+  slide_fits,
+};
+constexpr std::size_t question_count = static_cast<std::size_t>(Question::slide_fits) + 1;
+
+enum class Relation : std::uint8_t { below, at_most, at_least, above };
+
+struct Decision {
+  Question question;
+  std::uint64_t left;
+  Relation relation;
+  std::uint64_t right;
+  // The object that it concerns; for age_passes_target, the age.
+  std::uint32_t about = null_object;
+
+  explicit operator bool() const { return holds(left); }
+
+  // Whether one word, or one year of age, would have changed the answer.
+  [[nodiscard]] bool at_boundary() const {
+    const std::uint64_t unit = question == Question::below_threshold ? 1 : word_bytes;
+    return holds(left + unit) != holds(left) || (left >= unit && holds(left - unit) != holds(left));
+  }
+
+ private:
+  [[nodiscard]] bool holds(std::uint64_t value) const {
+    if (value == right) return relation == Relation::at_most || relation == Relation::at_least;
+    return (value < right) == (relation <= Relation::at_most);
+  }
+};
+
+enum class Outcome : std::uint8_t {
+  placed_in_eden,
+  placed_in_from,
+  placed_in_old,
+  out_of_memory,
+
+  guarantee_holds,
+  guarantee_risked,
+  guarantee_refused,
+  risk_forbidden,      // HandlePromotionFailure is off
+  to_space_not_empty,  // amount: its used bytes
+
+  minor_started,  // amount: the threshold in force
+  held_by_old,    // no variable reaches this survivor, but a dead old object does
+  copied,         // amount: the new age
+  reached_age_15,
+  age_saturated,
+  promoted_by_age,          // amount: the age
+  promoted_by_dynamic_age,  // amount: the age
+  promoted_by_overflow,     // amount: the age
+  stranded,
+  order_matters,      // another visiting order would have put this object elsewhere
+  threshold_lowered,  // amount: the next threshold, below MaxTenuringThreshold
+  threshold_at_max,   // amount: the next threshold
+  minor_succeeded,    // amount: the bytes promoted
+  promotion_failed,   // amount: the bytes promoted
+
+  // Each of these starts a full collection.
+  full_on_request,
+  full_for_old_request,
+  full_by_guarantee,
+  full_while_tight,
+  full_after_failed_promotion,
+  full_for_missed_eden,
+  full_for_nearly_full_old,
+  full_as_last_resort,
+
+  dead_wood_left,  // amount: its bytes
+  moved_to_old,    // by a full collection
+  left_young,      // by a full collection; amount: the Space
+  age_reset,       // amount: the age that it had
+  age_preserved,   // by a hash or a lock; amount: the age
+  became_tight,
+};
+constexpr std::size_t outcome_count = static_cast<std::size_t>(Outcome::became_tight) + 1;
+
+constexpr bool starts_full_collection(Outcome outcome) {
+  return outcome >= Outcome::full_on_request && outcome <= Outcome::full_as_last_resort;
+}
+
+struct Event {
+  Outcome outcome;
+  ObjectId object = null_object;
+  std::uint64_t amount = 0;
+};
+
+struct Trace {
+  using Entry = std::variant<Decision, Event>;
+  std::vector<Entry> entries;
+
+  bool ask(const Decision& decision) {
+    entries.emplace_back(decision);
+    return static_cast<bool>(decision);
+  }
+  void note(Outcome outcome, ObjectId object = null_object, std::uint64_t amount = 0) {
+    entries.emplace_back(Event{outcome, object, amount});
+  }
+  [[nodiscard]] bool has(Outcome outcome) const;
+};
+
+// The rule that each belongs to, and a short name for tables.
+Rule rule_of(Question question);
+Rule rule_of(Outcome outcome);
+std::string_view name_of(Question question);
+std::string_view name_of(Outcome outcome);
+
+// The comparison as it came out: "size 4194320 > Eden's free space 2097104".
+std::string to_string(const Decision& decision);
+
+}  // namespace tenure::model
