@@ -1,0 +1,79 @@
+// Where an object goes when the inlined bump allocation cannot place it.
+#include <cstring>
+
+#include "tenure/impl/heap.hpp"
+
+namespace tenure::impl {
+
+// Eden is zeroed a little at a time, so that objects are made in memory that is still in cache.
+constexpr std::size_t zeroing_words = 4096 / word_bytes;
+
+Position Heap::allocate_slowly(std::size_t words) {
+  return config_.rules.flow == Rules::Flow::simple ? allocate_simply(words)
+                                                   : allocate_like_hotspot(words);
+}
+
+Position Heap::allocate_simply(std::size_t words) {
+  if (words >= pretenure_words_ || words > heap_.eden.capacity_words()) {
+    if (const Position start = try_old(words)) return start;
+    run_full(Compaction::usual);
+    return try_old(words);
+  }
+  if (const Position start = try_eden(words)) return start;
+  // This either empties Eden or ends in a full collection, so another would gain nothing.
+  collect_minor();
+  return try_anywhere(words);
+}
+
+Position Heap::allocate_like_hotspot(std::size_t words) {
+  const bool pretenured = words >= pretenure_words_;
+  const bool oversized = words > heap_.eden.capacity_words();
+  const bool may_use_old = pretenured || oversized || tight_;
+  if (const Position start = may_use_old ? try_anywhere(words) : try_young(words)) return start;
+
+  if (pretenured) {
+    run_full(Compaction::usual);
+  } else {
+    pause(oversized && config_.rules.flow == Rules::Flow::escalating);
+  }
+  if (const Position start = try_anywhere(words)) return start;
+
+  run_full(Compaction::last_ditch);
+  return try_anywhere(words);
+}
+
+Position Heap::try_anywhere(std::size_t words) {
+  const Position start = words < pretenure_words_ ? try_young(words) : 0;
+  return start != 0 ? start : try_old(words);
+}
+
+Position Heap::try_young(std::size_t words) {
+  if (const Position start = try_eden(words)) return start;
+  const bool may_use_from = tight_ && config_.rules.flow == Rules::Flow::escalating;
+  return may_use_from && heap_.from.fits(words) ? zeroed(heap_.bump(heap_.from, words), words) : 0;
+}
+
+Position Heap::try_eden(std::size_t words) {
+  Space& eden = heap_.eden;
+  if (!eden.fits(words)) return 0;
+  const Position wanted_end = eden.top + words + zeroing_words;
+  const Position end = wanted_end < eden.end ? wanted_end : eden.end;
+  unpoison(heap_.address(zeroed_end_), (end - zeroed_end_) * word_bytes);
+  zeroed(zeroed_end_, end - zeroed_end_);
+  zeroed_end_ = end;
+
+  const Position start = heap_.bump(eden, words);
+  poison(heap_.address(eden.top), (end - eden.top) * word_bytes);
+  return start;
+}
+
+Position Heap::try_old(std::size_t words) {
+  return heap_.old.fits(words) ? zeroed(heap_.bump_old(words), words) : 0;
+}
+
+Position Heap::zeroed(Position start, std::size_t words) {
+  std::memset(heap_.address(start), 0, words * word_bytes);
+  return start;
+}
+
+}  // namespace tenure::impl

@@ -1,0 +1,34 @@
+// What a host supplies to a heap. What it calls is in heap.hpp.
+#pragma once
+
+#include <cstdint>
+
+#include "tenure/impl/object.hpp"
+
+namespace tenure::impl {
+
+enum class Collection : std::uint8_t { minor, failed_minor, full };
+
+class RootVisitor {
+ public:
+  virtual void visit(Slots roots) = 0;
+
+ protected:
+  ~RootVisitor() = default;
+};
+
+class Host {
+ public:
+  // Shows the visitor every root slot, each exactly once. It may rewrite them.
+  virtual void visit_roots(RootVisitor& visitor) = 0;
+
+  // Called around each single collection, of which one allocation can start several. The heap
+  // may be read from inside these calls, but not changed.
+  virtual void collecting() {}
+  virtual void collected(Collection) {}
+
+ protected:
+  ~Host() = default;
+};
+
+}  // namespace tenure::impl
