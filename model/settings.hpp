@@ -28,6 +28,10 @@ struct Capacities {
   bool operator==(const Capacities&) const = default;
 };
 
+constexpr Bytes heap_grain = 2 * mib;  // what one page of a JVM's card table covers
+constexpr Bytes space_grain = 64 * kib;
+constexpr Bytes default_young = 1280 * kib;  // NewSize, when no flag gives it
+
 // The JVM's sizing flags.
 struct Sizing {
   Bytes heap = 20 * mib;                    // -Xms and -Xmx

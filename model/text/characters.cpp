@@ -134,7 +134,7 @@ std::string point_at(std::string_view name, std::size_t line_number, std::string
   // fmt pads by the width on screen, where a Chinese character takes two cells.
   const std::size_t padding = fmt::formatted_size("{:<{}}", lead, 3 * reach) - lead.size();
   return fmt::format("{}:{}:{}: {}\n  {}{}\n  {:>{}}", harmless(name, 4096), line_number, column,
-                     harmless(cause, 400), lead, harmless(after, reach), '^',
+                     harmless(cause, 1000), lead, harmless(after, reach), '^',
                      3 * reach - padding + 1);
 }
 

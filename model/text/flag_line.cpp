@@ -17,7 +17,6 @@ constexpr std::array idle_words{"-server"sv,
                                 "-Xmixed"sv,
                                 "-Xbatch"sv,
                                 "-Xrs"sv,
-                                "-verbose"sv,
                                 "-Xlog"sv,
                                 "-ea"sv,
                                 "-da"sv,
@@ -29,12 +28,13 @@ constexpr std::array idle_words{"-server"sv,
                                 "-Xnoclassgc"sv,
                                 "-enableassertions"sv,
                                 "--enable-preview"sv};
-constexpr std::array idle_prefixes{"-verbose:"sv, "-Xlog:"sv,     "-Xloggc:"sv,   "-Xshare:"sv,
-                                   "-Xverify:"sv, "-Xcheck:"sv,   "-ea:"sv,       "-da:"sv,
-                                   "-D"sv,        "-agentlib:"sv, "-javaagent:"sv};
+constexpr std::array idle_prefixes{"-Xlog:"sv,     "-Xloggc:"sv,   "-Xshare:"sv, "-Xverify:"sv,
+                                   "-Xcheck:"sv,   "-ea:"sv,       "-da:"sv,     "-D"sv,
+                                   "-agentlib:"sv, "-javaagent:"sv};
 constexpr std::array idle_with_argument{"-cp"sv,           "-classpath"sv,    "--class-path"sv,
                                         "--module-path"sv, "--add-modules"sv, "--add-opens"sv,
                                         "--add-exports"sv};
+constexpr std::array verbose_topics{"gc"sv, "class"sv, "jni"sv, "module"sv};
 
 bool is_one_of(char c, std::string_view set) { return set.find(c) != std::string_view::npos; }
 
@@ -56,12 +56,15 @@ bool is_flag_body(std::string_view text) {
 // Free text, such as a path. It stops at a flag that was pasted onto its end.
 std::string_view take_text(Scanner& in) {
   const std::string_view rest = in.rest();
-  bool quoted = false;
   std::size_t end = 0;
-  for (; end < rest.size() && rest[end] != '\n'; ++end) {
-    if (end > 0 && rest[end] == '-' && is_flag_body(rest.substr(end + 1))) break;
-    if (rest[end] == '"') quoted = !quoted;
-    if (end > 0 && !quoted && is_one_of(rest[end], " (")) break;
+  for (; end < rest.size() && !is_one_of(rest[end], " (#\n"); ++end) {
+    const std::string_view tail = rest.substr(end + 1);
+    if (is_one_of(rest[end], "-+") && is_flag_body(tail)) break;
+    // A semicolon within a word is part of a Windows class path.
+    if (rest[end] == ';' && tail.starts_with(' ')) break;
+    if (rest[end] != '"' || (end > 0 && !is_one_of(rest[end - 1], "=:"))) continue;
+    const std::size_t close = tail.find_first_of("\"\n");
+    if (close < tail.size() && tail[close] == '"') end += close + 1;
   }
   return in.take(end);
 }
@@ -96,7 +99,7 @@ void skip_idle_option(Scanner& in) {
   const Scanner at = in;
   const std::string_view rest = in.rest();
   if (std::ranges::any_of(idle_prefixes, [&](auto prefix) { return begins(rest, prefix); })) {
-    if (take_text(in).ends_with(':') && is_letter(in.peek())) take_text(in);  // "-verbose: gc"
+    take_text(in);
     return;
   }
   const std::string_view text = take_text(in);
@@ -130,7 +133,12 @@ void read_option(Scanner& in, std::vector<Flag>& flags) {
     in = body;
     return;
   }
-  skip_idle_option(in);
+  if (!body.accept_word("verbose")) return skip_idle_option(in);
+  if (body.accept(':')) {
+    if (!is_among(body.peek_name(), verbose_topics)) body.expected("gc, class, jni or module");
+    body.take_name();
+  }
+  in = body;
 }
 
 void skip_remark(Scanner& in) {
@@ -167,6 +175,9 @@ bool skip_launcher(Scanner& in) {
   if (!after.accept("$ ")) after.accept('>');
   if (after.peek() == '-') return false;
   std::string_view word = take_text(after);
+  // Neither `java = null` nor `a=null;//java` is a command line.
+  if (is_one_of(after.peek(), "=[") || word.find_first_of("=;") < word.size()) return false;
+  if (word.find("//") < word.size()) return false;
   if (word.ends_with('"')) word.remove_suffix(1);
   word.remove_prefix(word.find_last_of("/\\\"") + 1);
   if (!is_among(word, std::array{"java"sv, "java.exe"sv, "javaw.exe"sv})) return false;
@@ -207,10 +218,10 @@ void read_flag_line(Scanner& in, std::vector<Flag>& flags) {
   skip_label(in);
   const bool command = skip_launcher(in);
   bool after_main = false;
-  while (in.peek() != '\n') {
+  while (in.peek() != '\n' && in.peek() != ';') {
     if (skip_line_break(in)) continue;
     refuse_misspelt_flag(in);
-    if (is_one_of(in.peek(), "\"'`,;.")) {
+    if (is_one_of(in.peek(), "\"'`,.")) {
       in.advance(1);
     } else if (is_one_of(in.peek(), "([")) {
       skip_remark(in);

@@ -22,7 +22,7 @@ struct Flag {
 // Whether a flag, `java` or a label such as "VM options:" and a flag stands here.
 bool looks_like_flags(const Scanner& in);
 
-// Reads to the end of the line. Options that never matter, such as -verbose:gc, are left out.
+// Reads to the end of the line or a semicolon, and leaves out idle options such as -verbose:gc.
 void read_flag_line(Scanner& in, std::vector<Flag>& flags);
 
 // All the flags of a scenario at once, since they depend on each other and on its policy.

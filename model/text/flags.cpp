@@ -161,7 +161,7 @@ void apply_flags(std::string_view flags, Settings& settings) {
     text::Scanner in(plain);
     do {
       text::read_flag_line(in, all);
-    } while (in.accept('\n'));
+    } while (in.accept('\n') || in.accept(';'));
     Settings changed = settings;
     text::apply_flags(all, changed);
     settings = std::move(changed);

@@ -5,6 +5,7 @@
 #include "tenure/model/input_error.hpp"
 #include "tenure/model/limits.hpp"
 #include "tenure/model/text/input.hpp"
+#include "tenure/model/text/numbers.hpp"
 #include "tenure/model/text/scenario_text.hpp"
 #include "tenure/model/text/settings_reader.hpp"
 #include "tenure/model/text/statement_reader.hpp"

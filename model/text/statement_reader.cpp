@@ -22,7 +22,9 @@ std::optional<Space> accept_space(Scanner& in) {
   if (SettingsReader::is_at_setting(at)) {
     at.fail("settings come first: move this line above the first statement");
   }
-  const std::string_view word = at.peek_name();
+  Scanner after = at;
+  const std::string_view word = after.take_name();
+  if (after.peek() == unreadable) after.expected("'='");
   if (word == "for" || word == "while") at.fail("write a loop as `repeat 15 { ... }`");
   constexpr auto keywords =
       std::to_array<std::string_view>({"policy", "flags", "heap", "resident", "history", "new",

@@ -1,0 +1,184 @@
+// What is printed reads back the same.
+#include <gtest/gtest.h>
+#include <rapidcheck.h>
+#include <rapidcheck/detail/TestListenerAdapter.h>
+
+#include <array>
+#include <sstream>
+
+#include "tenure/model/limits.hpp"
+#include "tenure/model/text/flags.hpp"
+#include "tenure/model/text/log.hpp"
+#include "tenure/model/text/scenario_text.hpp"
+
+namespace tenure::model {
+namespace {
+
+std::uint64_t pick(std::uint64_t least, std::uint64_t most) {
+  return *rc::gen::resize(rc::kNominalSize, rc::gen::inRange(least, most + 1));
+}
+
+std::uint32_t pick_small(std::uint32_t least, std::uint32_t most) {
+  return static_cast<std::uint32_t>(pick(least, most));
+}
+
+bool coin() { return pick(0, 1) == 1; }
+Space pick_space() { return all_spaces[pick(0, all_spaces.size() - 1)]; }
+
+// Often a multiple of K, M or G, which is printed with its unit.
+std::uint64_t pick_size(std::uint64_t least, std::uint64_t most) {
+  return std::max(least, round_down(pick(least, most), std::uint64_t{1} << 10 * pick(0, 3)));
+}
+
+std::uint32_t pick_length() { return static_cast<std::uint32_t>(pick_size(0, max_array_length)); }
+
+Settings pick_flags() {
+  Settings settings{.policy = presets()[pick(0, presets().size() - 1)]};
+  const Policy& policy = settings.policy;
+  Sizing& sizing = settings.sizing;
+  sizing = {pick_size(2 * mib, max_heap_bytes), {}, {}, pick_small(1, 32), pick_small(1, 4)};
+  if (coin()) sizing.young = pick_size(1, max_heap_bytes);
+  if (policy.rules.geometry == Geometry::small_old && coin()) sizing.old = pick_size(1, gib);
+  Tuning& tuning = settings.tuning;
+  if (coin()) tuning.pretenure_bytes = pick_size(0, max_heap_bytes);
+  tuning.never_tenure = policy.dialect.tenure_switches == FlagUse::obeyed && coin();
+  tuning.max_threshold = tuning.never_tenure ? 16 : pick_small(0, policy.dialect.highest_threshold);
+  tuning.target_survivor_percent = pick_small(0, 100);
+  if (policy.rules.guarantee == Guarantee::mean) {
+    tuning.handle_promotion_failure = coin();
+  } else {
+    tuning.average_weight_percent = pick_small(0, 100);
+    tuning.promoted_padding = pick_small(0, 5);
+    tuning.dead_wood_percent = pick_small(0, 100);
+    tuning.always_compact_count = pick_small(1, 5);
+  }
+  return settings;
+}
+
+Settings pick_settings() {
+  Settings settings = pick_flags();
+  settings.policy.rules.dynamic_age = static_cast<DynamicAge>(pick(0, 2));
+  if (coin()) {
+    settings.sizing = {};
+    settings.heap = {8 * pick_size(1, gib), 8 * pick_size(1, mib), 8 * pick_size(1, gib)};
+  }
+  settings.resident = 8 * pick(0, capacities(settings).old / 8);
+  while (coin()) settings.history.push_back(pick(0, max_heap_bytes));
+  return settings;
+}
+
+Shape pick_shape() {
+  if (coin()) return {Kind::instance, pick_small(0, 30'000), pick_small(0, 30'000)};
+  if (coin()) return {Kind::ref_array, pick_length(), 0};
+  return {Kind::byte_array, 0, pick_length()};
+}
+
+Statement pick_statement(Op op, Variable a, Variable b) {
+  const Variable b_or_none = coin() ? b : no_variable;
+  switch (op) {
+    case Op::allocate:
+      return {.op = op, .target = b_or_none, .shape = pick_shape()};
+    case Op::assign:
+      return {.op = op, .target = a, .source = b_or_none};
+    case Op::load:
+      return {.op = op, .target = a, .source = b, .source_index = pick_length()};
+    case Op::store:
+      return {.op = op, .target = a, .source = b_or_none, .target_index = pick_length()};
+    case Op::copy:
+      return {op, Space::eden, a, b, pick_length(), pick_length(), {}, pick_length()};
+    case Op::hash:
+    case Op::lock:
+    case Op::unlock:
+      return {.op = op, .source = a};
+    case Op::expect_space:
+      return {.op = op, .space = pick_space(), .source = a};
+    case Op::expect_age:
+      return {.op = op, .source = a, .amount = pick(0, max_age)};
+    case Op::expect_used:
+      return {.op = op, .space = pick_space(), .amount = pick_size(0, max_heap_bytes)};
+    case Op::gc_minor:
+    case Op::gc_full:
+    case Op::end:
+      return {.op = op};
+    default:
+      return {.op = op, .amount = pick(0, 3)};
+  }
+}
+
+Scenario pick_scenario() {
+  // Names that the grammar could take for something else.
+  constexpr std::array names{"heap", "flags", "policy", "java", "copy", "old",  "in",
+                             "age",  "full",  "repeat", "byte", "K",    "_1MB", "对象"};
+  Scenario scenario{.settings = pick_settings()};
+  const std::size_t first = pick(0, names.size() - 1);
+  for (Variable variable = 0; variable < 3; ++variable) {
+    scenario.variables.emplace_back(names[(first + variable) % names.size()]);
+    scenario.statements.push_back({.op = Op::assign, .target = variable});
+  }
+  std::size_t depth = 0;
+  for (auto left = pick(0, 15); left > 0; --left) {
+    const auto op = static_cast<Op>(pick(0, static_cast<std::uint64_t>(Op::expect_threshold)));
+    if (op == Op::end && depth == 0) continue;
+    if (op == Op::end) --depth;
+    if (op == Op::repeat) ++depth;
+    scenario.statements.push_back(pick_statement(op, pick_small(0, 2), pick_small(0, 2)));
+  }
+  scenario.statements.insert(scenario.statements.end(), depth, {.op = Op::end});
+  return scenario;
+}
+
+void flags_read_back() {
+  const Settings settings = pick_flags();
+  RC_LOG(format_flags(settings));
+  Settings read{.policy = settings.policy};
+  apply_flags(format_flags(settings), read);
+  if (read != settings) RC_FAIL("read back as " + format_flags(read));
+}
+
+void scenario_reads_back() {
+  const Scenario scenario = pick_scenario();
+  RC_LOG(format_scenario(scenario));
+  Scenario read = parse_scenario({"printed.gc", format_scenario(scenario)});
+  for (Statement& statement : read.statements) statement.line = 0;
+  if (read != scenario) RC_FAIL("read back as\n" + format_scenario(read));
+}
+
+void log_reads_back() {
+  const auto any = [] { return pick(0, ~std::uint64_t{1}); };
+  const HeapDescription heap{{any(), any(), any()}, any()};
+  const std::uint64_t step = any();
+  Observation seen{{{any(), any(), any(), any()}}, pick_small(0, 16), any()};
+  if (coin()) seen.placed = pick_space();
+  seen.out_of_memory = !seen.placed && coin();
+  seen.collected = coin();
+  while (seen.collected && coin()) {
+    seen.objects.push_back({any(), null_object, pick_space(), pick_small(0, 255)});
+  }
+  const std::string text = format_log_line(heap) + '\n' + format_log_line(step, seen);
+  LogReader reader("printed.jsonl", std::make_unique<std::istringstream>(text));
+  const auto line = reader.next();
+  if (reader.heap() != heap || !line || line->step != step || line->observation != seen) {
+    RC_FAIL("misread: " + text);
+  }
+}
+
+void check(void (*property)()) {
+  rc::detail::TestParams seeded;
+  seeded.seed = 1;
+  seeded.maxSuccess = 500;
+  rc::detail::TestListenerAdapter quiet;
+  const auto result =
+      rc::detail::checkProperty(rc::detail::toProperty(property), {}, seeded, quiet, {});
+  EXPECT_TRUE(result.is<rc::detail::SuccessResult>()) << [&] {
+    std::ostringstream message;
+    rc::detail::printResultMessage(result, message);
+    return message.str();
+  }();
+}
+
+TEST(RoundTrip, Flags) { check(flags_read_back); }
+TEST(RoundTrip, Scenarios) { check(scenario_reads_back); }
+TEST(RoundTrip, Logs) { check(log_reads_back); }
+
+}  // namespace
+}  // namespace tenure::model
