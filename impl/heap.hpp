@@ -46,7 +46,12 @@ class Heap {
 
   Class class_of(Ref object) const { return at(object).type; }
   std::uint32_t length(Ref array) const { return at(array).length(); }
-  std::byte* payload(Ref object) const { return at(object).payload(); }
+  // The bytes after the references, aligned to 4. A host that knows the class saves a load.
+  template <class Value = std::byte>
+  Value* payload(Ref object, Class type) const {
+    return reinterpret_cast<Value*>(at(object).bytes() + type.payload_offset_bytes());
+  }
+  std::byte* payload(Ref object) const { return payload(object, class_of(object)); }
 
   std::uint32_t identity_hash(Ref object);  // 31 bits, never 0
   void lock(Ref object);                    // throws Error past MarkWord::max_lock_depth

@@ -41,6 +41,9 @@ class Class {
   constexpr bool is_instance() const { return bits_ < filler().bits_; }
   constexpr std::uint32_t refs() const { return bits_ >> 16; }
   constexpr std::uint32_t payload_bytes() const { return bits_ & 0xFFFF; }
+  constexpr std::size_t payload_offset_bytes() const {
+    return is_instance() ? instance_header_bytes + refs() * sizeof(Ref) : array_header_bytes;
+  }
   constexpr std::size_t instance_words() const {
     return words_for(instance_header_bytes + refs() * sizeof(Ref) + payload_bytes());
   }
@@ -94,8 +97,6 @@ struct Object {
     if (type.is_instance()) return {fields(), fields() + type.refs()};
     return {elements(), elements() + (type == Class::ref_array() ? length() : 0)};
   }
-
-  std::byte* payload() { return reinterpret_cast<std::byte*>(slots().last); }
 
   void become_filler(std::size_t words) {
     mark = MarkWord();

@@ -1,0 +1,14 @@
+// Each comparison has a source file of its own, and a line in speed.cpp.
+#pragma once
+
+#include <string>
+
+#include "measure.hpp"
+
+namespace tenure::bench {
+
+// `only` is one workload's name, or empty for all of them and their geometric mean.
+void heap_against_peers(Report& report, const std::string& only);
+void minor_pause_against_clean_old(Report& report);
+
+}  // namespace tenure::bench

@@ -1,0 +1,163 @@
+// The five workloads, for any collector. Workloads.java has the same ones.
+//
+// A Runtime has a Ref, a Root that keeps one good across allocations, and three kinds of object:
+// nodes (two references and a number), byte arrays and tables of references.
+#pragma once
+
+#include <cstdint>
+#include <stdexcept>
+#include <string_view>
+
+namespace tenure::bench {
+
+// NOLINTBEGIN(misc-no-recursion): no tree is deeper than 19
+template <class Runtime>
+class Workloads {
+  using Ref = typename Runtime::Ref;
+  using Root = typename Runtime::Root;
+
+ public:
+  explicit Workloads(Runtime& runtime) : runtime_(runtime) {}
+
+  // Each sums what it writes into objects and what it reads back, and the two must agree.
+  std::uint64_t run(std::string_view name) {
+    if (name == "trees") trees();
+    if (name == "arrays") arrays();
+    if (name == "table") table();
+    if (name == "queue") queue();
+    if (name == "full") full();
+    if (read_ != written_) throw std::runtime_error("a workload read back the wrong values");
+    return read_;
+  }
+
+ private:
+  // Binary trees of many depths come and go beside a long-lived one.
+  void trees() {
+    constexpr int max_depth = 18;
+    read_ += count(counted_tree(max_depth + 1));
+    const Root long_lived(runtime_, counted_tree(max_depth));
+    for (int depth = 4; depth <= max_depth; depth += 4) {
+      for (int i = 0; i < 1 << (max_depth - depth + 4); ++i) read_ += count(counted_tree(depth));
+    }
+    read_ += count(long_lived.get());
+  }
+
+  // Arrays of 8 to 2,047 bytes, each dropped 64 allocations later.
+  void arrays() {
+    const Root recent(runtime_, runtime_.new_table(64));
+    for (std::uint32_t step = 0; step < 750 * 4096; ++step) {
+      const std::uint32_t least = 8U << random_below(8);
+      const Ref array = new_bytes(least + random_below(least), step);
+      read_bytes(exchange(recent, step % 64, array));
+    }
+    for (std::uint32_t i = 0; i < 64; ++i) read_bytes(runtime_.element(recent.get(), i));
+  }
+
+  // A million slots in old, replaced at random.
+  void table() {
+    constexpr std::uint32_t length = 1 << 20;
+    const Root slots(runtime_, runtime_.new_table(length));
+    for (std::uint32_t step = 0; step < 750 * 4096; ++step) {
+      const Ref node = new_node(step);
+      read_node(exchange(slots, step < length ? step : random_below(length), node));
+    }
+    for (std::uint32_t i = 0; i < length; ++i) read_node(runtime_.element(slots.get(), i));
+  }
+
+  // One message in four waits in a long queue, through one or two minor collections.
+  void queue() {
+    constexpr std::uint32_t length = 1 << 17;
+    const Root waiting(runtime_, runtime_.new_table(length));
+    const Root recent(runtime_, runtime_.new_table(64));
+    for (std::uint32_t step = 0; step < 1250 * 4096; ++step) {
+      const Root body(runtime_, new_bytes(40, step));
+      const Ref message = new_node(step);
+      runtime_.set_left(message, body.get());
+      read_message(step % 4 == 0 ? exchange(waiting, step / 4 % length, message)
+                                 : exchange(recent, step % 64, message));
+    }
+    for (std::uint32_t i = 0; i < length; ++i) read_message(runtime_.element(waiting.get(), i));
+    for (std::uint32_t i = 0; i < 64; ++i) read_message(runtime_.element(recent.get(), i));
+  }
+
+  // Small trees fill seven eighths of old, and are replaced at random.
+  void full() {
+    constexpr std::uint32_t length = 19'000;
+    const Root forest(runtime_, runtime_.new_table(length));
+    for (std::uint32_t step = 0; step < 3 * length; ++step) {
+      const Ref tree = counted_tree(6);
+      read_ += count(exchange(forest, step < length ? step : random_below(length), tree));
+    }
+    for (std::uint32_t i = 0; i < length; ++i) read_ += count(runtime_.element(forest.get(), i));
+  }
+
+  Ref counted_tree(int depth) {
+    written_ += (std::uint64_t{2} << depth) - 1;
+    return new_tree(depth);
+  }
+
+  Ref new_tree(int depth) {
+    if (depth == 0) return runtime_.new_node();
+    const Root left(runtime_, new_tree(depth - 1));
+    const Root right(runtime_, new_tree(depth - 1));
+    const Ref node = runtime_.new_node();
+    runtime_.set_left(node, left.get());
+    runtime_.set_right(node, right.get());
+    return node;
+  }
+
+  std::uint64_t count(Ref tree) {
+    if (tree == Ref{}) return 0;
+    const Ref left = runtime_.left(tree);
+    return left == Ref{} ? 1 : 1 + count(left) + count(runtime_.right(tree));
+  }
+
+  Ref new_node(std::uint32_t number) {
+    const Ref node = runtime_.new_node();
+    runtime_.set_number(node, number);
+    written_ += number;
+    return node;
+  }
+
+  void read_node(Ref node) {
+    if (node != Ref{}) read_ += runtime_.number(node);
+  }
+
+  Ref new_bytes(std::uint32_t length, std::uint32_t step) {
+    const Ref array = runtime_.new_bytes(length);
+    runtime_.bytes(array)[length - 1] = static_cast<std::uint8_t>(step);
+    written_ += step & 0xFF;
+    return array;
+  }
+
+  // The first byte was never written, so it must add nothing.
+  void read_bytes(Ref array) {
+    if (array == Ref{}) return;
+    read_ += runtime_.bytes(array)[0] + runtime_.bytes(array)[runtime_.length(array) - 1];
+  }
+
+  void read_message(Ref message) {
+    if (message == Ref{}) return;
+    read_node(message);
+    read_bytes(runtime_.left(message));
+  }
+
+  Ref exchange(const Root& slots, std::uint32_t index, Ref value) {
+    const Ref previous = runtime_.element(slots.get(), index);
+    runtime_.set_element(slots.get(), index, value);
+    return previous;
+  }
+
+  std::uint32_t random_below(std::uint32_t bound) {
+    seed_ = seed_ * 6364136223846793005U + 1442695040888963407U;
+    return static_cast<std::uint32_t>((seed_ >> 32) * bound >> 32);
+  }
+
+  Runtime& runtime_;
+  std::uint64_t seed_ = 1;
+  std::uint64_t written_ = 0;
+  std::uint64_t read_ = 0;
+};
+// NOLINTEND(misc-no-recursion)
+
+}  // namespace tenure::bench
