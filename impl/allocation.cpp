@@ -5,10 +5,14 @@
 
 namespace tenure::impl {
 
-// Eden is zeroed a little at a time, so that objects are made in memory that is still in cache.
-constexpr std::size_t zeroing_words = 4096 / word_bytes;
+// Eden is zeroed a little at a time, and fetched some way ahead of that. So the host makes its
+// objects in memory that is in cache, and works on while the next lines arrive.
+constexpr std::size_t zeroing_words = 1024 / word_bytes;
+constexpr std::size_t prefetch_words = 4096 / word_bytes;
+constexpr std::size_t cache_line_words = 64 / word_bytes;
 
 Position Heap::allocate_slowly(std::size_t words) {
+  if (words < pretenure_words_ && heap_.eden.fits(words)) return take_from_eden(words);
   return config_.rules.flow == Rules::Flow::simple ? allocate_simply(words)
                                                    : allocate_like_hotspot(words);
 }
@@ -19,7 +23,6 @@ Position Heap::allocate_simply(std::size_t words) {
     run_full(Compaction::usual);
     return try_old(words);
   }
-  if (const Position start = try_eden(words)) return start;
   // This either empties Eden or ends in a full collection, so another would gain nothing.
   collect_minor();
   return try_anywhere(words);
@@ -48,18 +51,22 @@ Position Heap::try_anywhere(std::size_t words) {
 }
 
 Position Heap::try_young(std::size_t words) {
-  if (const Position start = try_eden(words)) return start;
+  if (heap_.eden.fits(words)) return take_from_eden(words);
   const bool may_use_from = tight_ && config_.rules.flow == Rules::Flow::escalating;
   return may_use_from && heap_.from.fits(words) ? zeroed(heap_.bump(heap_.from, words), words) : 0;
 }
 
-Position Heap::try_eden(std::size_t words) {
+Position Heap::take_from_eden(std::size_t words) {
   Space& eden = heap_.eden;
-  if (!eden.fits(words)) return 0;
   const Position wanted_end = eden.top + words + zeroing_words;
   const Position end = wanted_end < eden.end ? wanted_end : eden.end;
   unpoison(heap_.address(zeroed_end_), (end - zeroed_end_) * word_bytes);
   zeroed(zeroed_end_, end - zeroed_end_);
+  const Position fetched_end = zeroed_end_ + prefetch_words;
+  for (Position line = fetched_end > end ? fetched_end : end; line < end + prefetch_words;
+       line += cache_line_words) {
+    __builtin_prefetch(heap_.address(line), 1);
+  }
   zeroed_end_ = end;
 
   const Position start = heap_.bump(eden, words);

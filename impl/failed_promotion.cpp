@@ -11,8 +11,12 @@ void for_each_collected_object(const Generations& heap, Action action) {
   for (const Space& space : spaces) {
     for (Position next = space.floor; next < space.top;) {
       Object& object = heap.at(next);
-      next += object.size_words();
-      action(object);
+      // An original's length may have been overwritten.
+      const MarkWord mark = object.mark;
+      const std::size_t words =
+          (mark.is_forwarded() ? heap.at(mark.forwardee()) : object).size_words();
+      action(object, words);
+      next += words;
     }
   }
 }
@@ -27,9 +31,9 @@ void redirect_to_copies(const Generations& heap, Object& object) {
   }
 }
 
-void restore_header(Object& object) {
+void restore_header(Object& object, std::size_t words) {
   if (object.mark.is_forwarded()) {
-    object.become_filler(object.size_words());
+    object.become_filler(words);
   } else {
     object.mark = object.mark.with_stranded(false);
   }
@@ -59,13 +63,14 @@ void MinorCollection::drain_stranded() {
 void MinorCollection::finish_after_failure() {
   drain_stranded();
   while (stranded_.take_overflow()) {
-    for_each_collected_object(heap_, [this](Object& object) {
+    for_each_collected_object(heap_, [this](Object& object, std::size_t) {
       if (!object.mark.is_stranded()) return;
       scan_stranded(object);
       drain_stranded();
     });
   }
-  for_each_collected_object(heap_, [this](Object& object) { redirect_to_copies(heap_, object); });
+  for_each_collected_object(
+      heap_, [this](Object& object, std::size_t) { redirect_to_copies(heap_, object); });
   for_each_collected_object(heap_, restore_header);
 }
 

@@ -80,6 +80,7 @@ class Heap {
     Position start = 0;
     if (heap_.eden.top + words <= zeroed_end_ && words < pretenure_words_) [[likely]] {
       start = heap_.bump(heap_.eden, words);
+      if (ref_at(start) == Ref::null) __builtin_unreachable();  // spares the host its test for null
     } else {
       start = allocate_slowly(words);
       if (start == 0) return Ref::null;
@@ -107,9 +108,9 @@ class Heap {
   Position allocate_simply(std::size_t words);
   Position allocate_like_hotspot(std::size_t words);
   Position try_young(std::size_t words);
-  Position try_eden(std::size_t words);
   Position try_old(std::size_t words);
   Position try_anywhere(std::size_t words);
+  Position take_from_eden(std::size_t words);
   Position zeroed(Position start, std::size_t words);
 
   // collection.cpp

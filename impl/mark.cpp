@@ -37,7 +37,6 @@ class Marker final : public RootVisitor {
   void shade(Ref object) {
     if (object == Ref::null || heap_.live.is_set(position_of(object))) return;
     heap_.live.set(position_of(object));
-    __builtin_prefetch(&heap_.at(object));
     greys_.push(object);
   }
 
@@ -60,8 +59,18 @@ class Marker final : public RootVisitor {
     if (mark.age() != 0 && mark.hash() == 0 && !mark.is_locked()) mark = mark.without_age();
   }
 
+  // Greys pass through a short queue, where each waits while its memory is fetched.
   void drain() {
-    while (!greys_.empty()) blacken(position_of(greys_.pop()));
+    constexpr std::size_t queue_length = 16;
+    Ref queue[queue_length];
+    for (std::size_t entered = 0, left = 0;; ++left) {
+      for (; entered - left < queue_length && !greys_.empty(); ++entered) {
+        const Ref grey = queue[entered % queue_length] = greys_.pop();
+        __builtin_prefetch(&heap_.at(grey));
+      }
+      if (left == entered) return;
+      blacken(position_of(queue[left % queue_length]));
+    }
   }
 
   Generations& heap_;

@@ -31,6 +31,7 @@ void copy_words(std::byte* to, const std::byte* from, std::size_t words) {
   }
 
   const std::size_t words = original.size_words();
+  const bool may_have_slots = original.type != Class::byte_array();
   Position place = 0;
   if (mark.age() < threshold_ && heap_.to.fits(words)) {
     place = heap_.bump(heap_.to, words);
@@ -45,55 +46,87 @@ void copy_words(std::byte* to, const std::byte* from, std::size_t words) {
   copy_words(copy.bytes(), original.bytes(), words);
   copy.mark = mark;
   original.mark = MarkWord::forwarding_to(ref_at(place));
+  if (may_have_slots) {
+    *original.fields() = unscanned_;
+    unscanned_ = object;
+  }
   return ref_at(place);
 }
 
-[[gnu::always_inline]] inline void MinorCollection::scan_young(Slots slots) {
-  for (Ref& slot : slots) {
-    if (heap_.is_young(slot)) slot = evacuate(slot);
+// The slot refers to a young object.
+[[gnu::always_inline]] inline void MinorCollection::update(Ref& slot, bool is_in_old) {
+  slot = evacuate(slot);
+  if (is_in_old && heap_.is_young(slot)) heap_.cards.dirty(&slot);
+}
+
+void MinorCollection::scan_copies() {
+  while (unscanned_ != Ref::null) {
+    Object& original = heap_.at(unscanned_);
+    unscanned_ = *original.fields();
+    const Ref copy = original.mark.forwardee();
+    const bool is_promoted = !heap_.is_young(copy);
+    for (Ref& slot : heap_.at(copy).slots()) {
+      if (heap_.is_young(slot)) update(slot, is_promoted);
+    }
   }
 }
 
-[[gnu::always_inline]] inline void MinorCollection::scan_old(Slots slots) {
-  for (Ref& slot : slots) {
-    if (!heap_.is_young(slot)) continue;
-    slot = evacuate(slot);
-    if (heap_.is_young(slot)) heap_.cards.dirty(&slot);
+void MinorCollection::visit(Slots roots) {
+  for (Ref& root : roots) {
+    if (heap_.is_young(root)) update(root, false);
   }
 }
 
-void MinorCollection::visit(Slots roots) { scan_young(roots); }
+void MinorCollection::update_gathered() {
+  constexpr std::size_t ahead = 12;
+  for (std::size_t i = 0; i < gathered_count_ + ahead; ++i) {
+    if (i < gathered_count_) __builtin_prefetch(&heap_.at(*gathered_[i]), 1);
+    if (i < ahead) continue;
+    update(*gathered_[i - ahead], true);
+    scan_copies();
+  }
+  gathered_count_ = 0;
+}
+
+// Whether a slot is young is hard to predict, so it is counted and not branched on.
+void MinorCollection::gather(Slots slots) {
+  std::size_t count = gathered_count_;
+  for (Ref& slot : slots) {
+    gathered_[count] = &slot;
+    count += heap_.is_young(slot) ? 1 : 0;
+    if (count == max_gathered) [[unlikely]] {
+      gathered_count_ = count;
+      update_gathered();
+      count = 0;
+    }
+  }
+  gathered_count_ = count;
+}
+
+void MinorCollection::gather_run(CardTable::Run run, Position old_top) {
+  if (run.first_card == run.end_card) return;
+  const Position run_end = run.end_card * card_words;
+  const Position end = run_end < old_top ? run_end : old_top;
+  const Slots dirty = heap_.slots_between(run.first_card * card_words, end);
+  for (Position next = heap_.cards.first_object(run.first_card); next < end;) {
+    Object& object = heap_.at(next);
+    next += object.size_words();
+    gather(object.slots().within(dirty));
+  }
+}
 
 void MinorCollection::scan_dirty_cards(Position old_top) {
-  const std::size_t end_card = cards_below(old_top);
-  for (std::size_t card = heap_.old.floor / card_words; card < end_card;) {
-    const CardTable::Run run = heap_.cards.take_dirty_run(card, end_card);
-    if (run.first_card == run.end_card) break;
-    const Position end = run.end_card == end_card ? old_top : run.end_card * card_words;
-    const Slots dirty = heap_.slots_between(run.first_card * card_words, end);
-    for (Position next = heap_.cards.first_object(run.first_card); next < end;) {
-      Object& object = heap_.at(next);
-      next += object.size_words();
-      scan_old(object.slots().within(dirty));
-    }
+  if (old_top == heap_.old.floor) return;
+  // The last card is cleaned first, since objects that are promoted onto it may dirty it anew.
+  const std::size_t last_card = cards_below(old_top) - 1;
+  const CardTable::Run last = heap_.cards.take_dirty_run(last_card, last_card + 1);
+  for (std::size_t card = heap_.old.floor / card_words; card < last_card;) {
+    const CardTable::Run run = heap_.cards.take_dirty_run(card, last_card);
+    gather_run(run, old_top);
     card = run.end_card;
   }
-}
-
-// The copies are their own queue.
-void MinorCollection::scan_copies() {
-  while (to_scanned_ < heap_.to.top || old_scanned_ < heap_.old.top) {
-    while (to_scanned_ < heap_.to.top) {
-      Object& copy = heap_.at(to_scanned_);
-      to_scanned_ += copy.size_words();
-      scan_young(copy.slots());
-    }
-    while (old_scanned_ < heap_.old.top) {
-      Object& promoted = heap_.at(old_scanned_);
-      old_scanned_ += promoted.size_words();
-      scan_old(promoted.slots());
-    }
-  }
+  gather_run(last, old_top);
+  update_gathered();
 }
 
 bool MinorCollection::run(Host& host) {

@@ -1,5 +1,5 @@
-// One minor collection. It copies what the roots reach, then what old reaches by ascending
-// address, then the rest breadth first.
+// One minor collection. It starts from the roots, then from old's references by ascending address,
+// and follows each depth first. That keeps a structure together in memory, as it was allocated.
 #pragma once
 
 #include <cstddef>
@@ -27,10 +27,12 @@ class MinorCollection final : RootVisitor {
   // minor.cpp
   void visit(Slots roots) override;
   Ref evacuate(Ref object);
-  void scan_young(Slots slots);
-  void scan_old(Slots slots);
-  void scan_dirty_cards(Position old_top);
+  void update(Ref& slot, bool is_in_old);
   void scan_copies();
+  void scan_dirty_cards(Position old_top);
+  void gather_run(CardTable::Run run, Position old_top);
+  void gather(Slots slots);
+  void update_gathered();
 
   // failed_promotion.cpp
   Ref strand(Ref object);
@@ -41,9 +43,12 @@ class MinorCollection final : RootVisitor {
   Generations& heap_;
   std::uint32_t threshold_;
   AgeTable ages_;
-  // The copies below these have been scanned.
-  Position to_scanned_ = heap_.to.top;
-  Position old_scanned_ = heap_.old.top;
+  // The originals whose copies wait to be scanned. Each one's dead body links to the next.
+  Ref unscanned_ = Ref::null;
+  // Slots of old that refer to young objects, collected so that those can be fetched ahead.
+  static constexpr std::size_t max_gathered = 256;
+  Ref* gathered_[max_gathered];
+  std::size_t gathered_count_ = 0;
   WorkStack stranded_;
   bool failed_ = false;
 };

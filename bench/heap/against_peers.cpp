@@ -141,7 +141,8 @@ void compare(Report& report, const Workload& workload, std::vector<Standing>& st
   for (Peer& peer : peers) {
     peer.warm_up();
     if (peer.checksum != peers.front().checksum) {
-      throw std::runtime_error(fmt::format("{} and the heap differ on {}", peer.name, workload.name));
+      throw std::runtime_error(
+          fmt::format("{} and the heap differ on {}", peer.name, workload.name));
     }
     trials.emplace_back([&peer] { return peer.run(); });
   }

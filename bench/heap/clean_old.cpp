@@ -21,7 +21,9 @@ constexpr int pauses_in_a_round = 21;
 class Scene final : impl::RootStack {
  public:
   explicit Scene(std::uint64_t clean_bytes)
-      : config_{.eden_bytes = 24 << 20, .survivor_bytes = 4 << 20, .old_bytes = clean_bytes + (1 << 20)},
+      : config_{.eden_bytes = 24 << 20,
+                .survivor_bytes = 4 << 20,
+                .old_bytes = clean_bytes + (1 << 20)},
         memory_(impl::Heap::memory_bytes(config_)),
         heap_(config_, memory_.data(), *this),
         table_(*this, heap_.new_ref_array(static_cast<std::uint32_t>(clean_bytes / sizeof(Ref)))) {}
@@ -65,9 +67,9 @@ class Scene final : impl::RootStack {
 void minor_pause_against_clean_old(Report& report) {
   Scene small(64 << 20);
   Scene large(640 << 20);
-  const std::vector<Samples> pauses = interleave(
-      {[&] { return small.median_pause_ms(); }, [&] { return large.median_pause_ms(); }},
-      report.rounds);
+  const std::vector<Samples> pauses =
+      interleave({[&] { return small.median_pause_ms(); }, [&] { return large.median_pause_ms(); }},
+                 report.rounds);
   report.say(fmt::format(
       "Minor pause with 640M of clean old to that with 64M ({:.2f} ms): {}",
       report.figure("minor_pause_ms", pauses[0]).median,

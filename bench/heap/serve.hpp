@@ -39,11 +39,12 @@ class PauseLog {
 
 template <class Runtime>
 void serve(const Workload& workload) {
-  Runtime runtime(workload);
+  Workloads<Runtime> workloads(workload);
+  Runtime& runtime = workloads.runtime();
   std::printf("done %s\n", Runtime::name);
   for (char command[16]; std::fflush(stdout), std::fgets(command, sizeof command, stdin);) {
     if (std::strcmp(command, "run\n") == 0) {
-      const std::uint64_t checksum = Workloads(runtime).run(workload.name);
+      const std::uint64_t checksum = workloads.run(workload.name);
       runtime.pauses.print_and_clear();
       std::printf("done %" PRIu64 "\n", checksum);
     } else {

@@ -8,6 +8,8 @@
 #include <stdexcept>
 #include <string_view>
 
+#include "workload_list.hpp"
+
 namespace tenure::bench {
 
 // NOLINTBEGIN(misc-no-recursion): no tree is deeper than 19
@@ -17,10 +19,14 @@ class Workloads {
   using Root = typename Runtime::Root;
 
  public:
-  explicit Workloads(Runtime& runtime) : runtime_(runtime) {}
+  explicit Workloads(const Workload& workload) : runtime_(workload) {}
+
+  Runtime& runtime() { return runtime_; }
 
   // Each sums what it writes into objects and what it reads back, and the two must agree.
   std::uint64_t run(std::string_view name) {
+    seed_ = 1;
+    written_ = read_ = 0;
     if (name == "trees") trees();
     if (name == "arrays") arrays();
     if (name == "table") table();
@@ -153,7 +159,7 @@ class Workloads {
     return static_cast<std::uint32_t>((seed_ >> 32) * bound >> 32);
   }
 
-  Runtime& runtime_;
+  Runtime runtime_;
   std::uint64_t seed_ = 1;
   std::uint64_t written_ = 0;
   std::uint64_t read_ = 0;
