@@ -4,6 +4,8 @@
 
 #include <array>
 
+#include "tenure/model/text/numbers.hpp"
+
 namespace tenure::model::text {
 namespace {
 
@@ -53,15 +55,15 @@ bool is_flag_body(std::string_view text) {
   return text.size() == 3 || is_digit(text[3]) || is_one_of(text[3], " =:");
 }
 
-// Free text, such as a path. It stops at a flag that was pasted onto its end.
-std::string_view take_text(Scanner& in) {
+// Free text. It stops at a flag that was pasted onto its end. In what may be a Windows list of
+// paths, a semicolon stops it only before a space.
+std::string_view take_text(Scanner& in, bool paths = false) {
   const std::string_view rest = in.rest();
   std::size_t end = 0;
   for (; end < rest.size() && !is_one_of(rest[end], " (#\n"); ++end) {
     const std::string_view tail = rest.substr(end + 1);
     if (is_one_of(rest[end], "-+") && is_flag_body(tail)) break;
-    // A semicolon within a word is part of a Windows class path.
-    if (rest[end] == ';' && tail.starts_with(' ')) break;
+    if (rest[end] == ';' && (!paths || tail.starts_with(' '))) break;
     if (rest[end] != '"' || (end > 0 && !is_one_of(rest[end - 1], "=:"))) continue;
     const std::size_t close = tail.find_first_of("\"\n");
     if (close < tail.size() && tail[close] == '"') end += close + 1;
@@ -78,6 +80,12 @@ std::string_view take_value(Scanner& in) {
   for (; end < rest.size(); ++end) {
     const bool digit_follows = end + 1 < rest.size() && is_digit(rest[end + 1]);
     if (!is_name_part(rest[end]) && !(is_one_of(rest[end], ".,-") && digit_follows)) break;
+  }
+  if (end > 0 && is_digit(rest[end - 1]) && rest.substr(end).starts_with(' ')) {
+    Scanner after = in;
+    after.advance(end);
+    const std::string_view word = after.peek_name();  // "20 MB"
+    if (unit_named(word)) end = after.offset() - in.offset() + word.size();
   }
   return in.take(end);
 }
@@ -96,24 +104,27 @@ Flag read_xx_flag(Scanner& in, std::size_t offset) {
 }
 
 void skip_idle_option(Scanner& in) {
-  const Scanner at = in;
   const std::string_view rest = in.rest();
   if (std::ranges::any_of(idle_prefixes, [&](auto prefix) { return begins(rest, prefix); })) {
-    take_text(in);
+    take_text(in, true);
     return;
   }
-  const std::string_view text = take_text(in);
-  const std::string_view word = text.substr(0, text.find_first_of("=,;\"'"));
+  const auto* const end =
+      std::ranges::find_if_not(rest, [](char c) { return is_name_part(c) || c == '-'; });
+  Scanner letters({rest.begin(), end});
+  const std::string_view word = take_text(letters);
+  if (is_among(word, idle_words)) return in.advance(word.size());
   if (is_among(word, idle_with_argument)) {
-    if (word == text && in.peek() != '-') take_text(in);
-  } else if (!is_among(word, idle_words)) {
-    std::vector<std::string_view> known(size_options.begin(), size_options.end());
-    known.insert(known.end(), idle_words.begin(), idle_words.end());
-    known.insert(known.end(), {"-verbose:gc", "-Xloggc:", "-XX:"});
-    const std::string_view stem = word.substr(0, word.find_first_of("0123456789"));
-    at.fail(fmt::format("unknown flag '{}': the nearest known one is {}", harmless(text),
-                        nearest(begins(stem, "-X:") ? "-XX:" : stem, known).word));
+    in.advance(word.size());
+    if (in.peek() != '-') take_text(in, true);
+    return;
   }
+  std::vector<std::string_view> known(size_options.begin(), size_options.end());
+  known.insert(known.end(), idle_words.begin(), idle_words.end());
+  known.insert(known.end(), {"-verbose:gc", "-Xloggc:", "-XX:"});
+  const std::string_view stem = word.substr(0, word.find_first_of("0123456789"));
+  in.fail(fmt::format("unknown flag '{}': the nearest known one is {}", harmless(word),
+                      nearest(begins(rest, "-X:") ? "-XX:" : stem, known).word));
 }
 
 void read_option(Scanner& in, std::vector<Flag>& flags) {
@@ -176,7 +187,7 @@ bool skip_launcher(Scanner& in) {
   if (after.peek() == '-') return false;
   std::string_view word = take_text(after);
   // Neither `java = null` nor `a=null;//java` is a command line.
-  if (is_one_of(after.peek(), "=[") || word.find_first_of("=;") < word.size()) return false;
+  if (is_one_of(after.peek(), "=[") || word.find('=') < word.size()) return false;
   if (word.find("//") < word.size()) return false;
   if (word.ends_with('"')) word.remove_suffix(1);
   word.remove_prefix(word.find_last_of("/\\\"") + 1);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cerrno>
+#include <cstdio>
 #include <cstring>
 #include <fstream>
 #include <iostream>
@@ -32,7 +33,8 @@ std::string input_name(const std::string& path) { return path == "-" ? "<stdin>"
 std::string read_piece(std::istream& stream, const std::string& name) {
   std::string piece(std::size_t{1} << 14U, '\0');
   stream.read(piece.data(), std::ssize(piece));
-  if (stream.bad()) cannot_read(name);
+  // Standard input goes through C's stream, which keeps its errors to itself.
+  if (stream.bad() || std::ferror(stdin) != 0) cannot_read(name);
   piece.resize(stream.gcount());
   return piece;
 }

@@ -79,7 +79,7 @@ std::optional<std::uint64_t> unit_named(std::string_view name) {
 std::optional<std::uint64_t> parse_number(std::string_view word) {
   if (word.empty() || !is_digit(word[0])) return std::nullopt;
   std::string digits(word);
-  std::erase(digits, '_');
+  std::erase_if(digits, [](char c) { return c == '_' || c == ' '; });
   const bool hex = digits.starts_with("0x") || digits.starts_with("0X");
   const char* const end = digits.data() + digits.size();
   std::uint64_t value = 0;

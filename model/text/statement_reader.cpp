@@ -83,7 +83,6 @@ bool StatementReader::read_command() {
 
 // `a = b = VALUE` is `b = VALUE` and then `a = b`.
 void StatementReader::read_assignment() {
-  targets_.clear();
   for (Scanner after = in_; !after.take_name().empty(); in_ = after) {
     if (after.accept('[') && !(targets_.empty() && after.accept(']'))) break;  // byte a[] = ...
     if (!after.accept('=')) break;
@@ -92,8 +91,8 @@ void StatementReader::read_assignment() {
   if (targets_.empty()) in_.expected("an assignment");
   Statement statement = read_value();
   const bool is_null = statement.op == Op::assign && statement.source == no_variable;
-  for (auto target = targets_.rbegin(); target != targets_.rend(); ++target) {
-    statement.target = program_.assign(*target);
+  for (; !targets_.empty(); targets_.pop_back()) {
+    statement.target = program_.assign(targets_.back());
     program_.add(statement);
     if (!is_null) statement = {.op = Op::assign, .source = statement.target};
   }

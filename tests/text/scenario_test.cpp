@@ -69,6 +69,7 @@ TEST(ScenarioText, TypedStatementsMeanTheCleanForm) {
        "heap = null\ncopy = heap\ncopy copy[0] heap[0] 1\ncopy[0] = null"},
       {"old = null; expect old in old; expect old age 1; expect old 1024",
        "old = null\nexpect old in old\nexpect old age 1\nexpect old 1K"},
+      {"flags -ea;a=null", "a = null"},
       {"java = null", "java = null"},
       {"a=null;//java", "a = null"},
       {"java -Xmx20M -Xmn10M Main; gc full", "gc full"},
