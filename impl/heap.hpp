@@ -31,6 +31,10 @@ class Heap {
     return new_array(Class::ref_array(), length, sizeof(Ref));
   }
 
+  // While this holds, making such an object moves nothing. So compiled code can leave references
+  // in registers, and root them only when it does not.
+  bool has_room_for(Class instance) const { return may_bump(instance.instance_words()); }
+
   // Neither null nor an index out of range is checked for.
   Ref field(Ref instance, std::uint32_t index) const { return at(instance).fields()[index]; }
   Ref element(Ref array, std::uint32_t index) const { return at(array).elements()[index]; }
@@ -76,9 +80,13 @@ class Heap {
 
   Object& at(Ref object) const { return heap_.at(object); }
 
+  bool may_bump(std::size_t words) const {
+    return heap_.eden.top + words <= zeroed_end_ && words < pretenure_words_;
+  }
+
   Ref allocate(Class type, std::size_t words) {
     Position start = 0;
-    if (heap_.eden.top + words <= zeroed_end_ && words < pretenure_words_) [[likely]] {
+    if (may_bump(words)) [[likely]] {
       start = heap_.bump(heap_.eden, words);
       if (ref_at(start) == Ref::null) __builtin_unreachable();  // spares the host its test for null
     } else {
@@ -100,7 +108,10 @@ class Heap {
   // The write barrier.
   void store(Ref object, Ref* slot, Ref value) {
     *slot = value;
-    if (!heap_.is_young(object) && heap_.is_young(value)) heap_.cards.dirty(slot);
+    if (heap_.is_young(object)) [[likely]] {
+      return;
+    }
+    if (heap_.is_young(value)) heap_.cards.dirty(slot);
   }
 
   // allocation.cpp. A position of 0 means that there was no room.

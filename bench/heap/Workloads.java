@@ -50,7 +50,7 @@ public final class Workloads {
     final int maxDepth = 18;
     countNewTree(maxDepth + 1);
     Node longLived = countedTree(maxDepth);
-    for (int depth = 4; depth <= maxDepth; depth += 4) {
+    for (int depth = 4; depth <= maxDepth; depth += 2) {
       for (int i = 0; i < 1 << (maxDepth - depth + 4); ++i) countNewTree(depth);
     }
     read += count(longLived);
@@ -113,7 +113,8 @@ public final class Workloads {
     Node[] forest = new Node[length];
     for (int step = 0; step < 3 * length; ++step) {
       Node tree = countedTree(6);
-      read += count(exchange(forest, step < length ? step : randomBelow(length), tree));
+      Node felled = exchange(forest, step < length ? step : randomBelow(length), tree);
+      if (felled != null) read += count(felled);
     }
     for (Node tree : forest) read += count(tree);
   }
@@ -128,7 +129,10 @@ public final class Workloads {
   }
 
   private static Node newTree(int depth) {
-    if (depth == 0) return new Node();
+    return depth == 0 ? new Node() : newBranch(depth);
+  }
+
+  private static Node newBranch(int depth) {
     Node left = newTree(depth - 1);
     Node right = newTree(depth - 1);
     Node node = new Node();
@@ -138,8 +142,11 @@ public final class Workloads {
   }
 
   private static long count(Node tree) {
-    if (tree == null) return 0;
-    return tree.left == null ? 1 : 1 + count(tree.left) + count(tree.right);
+    return tree.left == null ? 1 : countBranch(tree);
+  }
+
+  private static long countBranch(Node tree) {
+    return 1 + count(tree.left) + count(tree.right);
   }
 
   private void readNode(Node node) {

@@ -36,6 +36,7 @@ class OnBoehm {
   }
 
   static Ref new_node() { return checked(GC_malloc(sizeof(Node))); }
+  static Ref new_node_keeping(Ref&) { return new_node(); }
   static Ref left(Ref node) { return static_cast<Node*>(node)->left; }
   static Ref right(Ref node) { return static_cast<Node*>(node)->right; }
   static void set_left(Ref node, Ref value) { static_cast<Node*>(node)->left = value; }

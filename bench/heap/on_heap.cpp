@@ -31,6 +31,15 @@ class OnHeap final : public impl::RootStack {
         heap_(config_for(workload), memory_.data(), *this) {}
 
   Ref new_node() { return checked(heap_.new_instance(node_class)); }
+  Ref new_node_keeping(Ref& held) {
+    if (heap_.has_room_for(node_class)) [[likely]] {
+      return new_node();
+    }
+    const Root root(*this, held);
+    const Ref node = new_node();
+    held = root.get();
+    return node;
+  }
   Ref left(Ref node) const { return heap_.field(node, 0); }
   Ref right(Ref node) const { return heap_.field(node, 1); }
   void set_left(Ref node, Ref value) { heap_.set_field(node, 0, value); }

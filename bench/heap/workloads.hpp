@@ -2,6 +2,7 @@
 //
 // A Runtime has a Ref, a Root that keeps one good across allocations, and three kinds of object:
 // nodes (two references and a number), byte arrays and tables of references.
+// new_node_keeping(held) makes a node, and keeps `held` good across that.
 #pragma once
 
 #include <cstdint>
@@ -42,7 +43,7 @@ class Workloads {
     constexpr int max_depth = 18;
     read_ += count(counted_tree(max_depth + 1));
     const Root long_lived(runtime_, counted_tree(max_depth));
-    for (int depth = 4; depth <= max_depth; depth += 4) {
+    for (int depth = 4; depth <= max_depth; depth += 2) {
       for (int i = 0; i < 1 << (max_depth - depth + 4); ++i) read_ += count(counted_tree(depth));
     }
     read_ += count(long_lived.get());
@@ -92,7 +93,8 @@ class Workloads {
     const Root forest(runtime_, runtime_.new_table(length));
     for (std::uint32_t step = 0; step < 3 * length; ++step) {
       const Ref tree = counted_tree(6);
-      read_ += count(exchange(forest, step < length ? step : random_below(length), tree));
+      const Ref felled = exchange(forest, step < length ? step : random_below(length), tree);
+      if (felled != Ref{}) read_ += count(felled);
     }
     for (std::uint32_t i = 0; i < length; ++i) read_ += count(runtime_.element(forest.get(), i));
   }
@@ -102,20 +104,26 @@ class Workloads {
     return new_tree(depth);
   }
 
-  Ref new_tree(int depth) {
-    if (depth == 0) return runtime_.new_node();
+  // A leaf costs no call. HotSpot's compiler inlines recursion unasked, and Clang does not.
+  [[gnu::always_inline]] Ref new_tree(int depth) {
+    return depth == 0 ? runtime_.new_node() : new_branch(depth);
+  }
+
+  Ref new_branch(int depth) {
     const Root left(runtime_, new_tree(depth - 1));
-    const Root right(runtime_, new_tree(depth - 1));
-    const Ref node = runtime_.new_node();
+    Ref right = new_tree(depth - 1);
+    const Ref node = runtime_.new_node_keeping(right);
     runtime_.set_left(node, left.get());
-    runtime_.set_right(node, right.get());
+    runtime_.set_right(node, right);
     return node;
   }
 
-  std::uint64_t count(Ref tree) {
-    if (tree == Ref{}) return 0;
-    const Ref left = runtime_.left(tree);
-    return left == Ref{} ? 1 : 1 + count(left) + count(runtime_.right(tree));
+  [[gnu::always_inline]] std::uint64_t count(Ref tree) {
+    return runtime_.left(tree) == Ref{} ? 1 : count_branch(tree);
+  }
+
+  std::uint64_t count_branch(Ref tree) {
+    return 1 + count(runtime_.left(tree)) + count(runtime_.right(tree));
   }
 
   Ref new_node(std::uint32_t number) {

@@ -137,6 +137,21 @@ TEST(Heap, references_reach_the_top_of_the_largest_heap) {
 }
 #endif
 
+TEST(Heap, nothing_moves_while_there_is_room) {
+  Runtime runtime({.eden_bytes = 4 << 10});
+  int promises = 0;
+  for (int i = 0; i < 1000; ++i) {
+    const bool promised = runtime.heap.has_room_for(link);
+    const std::size_t collections = runtime.collections.size();
+    runtime.new_link(0);
+    if (!promised) continue;
+    ++promises;
+    ASSERT_EQ(runtime.collections.size(), collections);
+  }
+  EXPECT_GT(promises, 900);
+  EXPECT_FALSE(runtime.collections.empty());
+}
+
 TEST(Heap, locks_nest_and_refuse_a_stray_unlock) {
   Runtime runtime({});
   const Root object(runtime, runtime.new_link(0));
