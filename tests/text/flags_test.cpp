@@ -24,8 +24,8 @@ TEST(Flags, PastedSizesMeanTheCleanForm) {
            "-verbose：gc-Xmx40M -Xloggc:my-gc.log-Xmn8M -Xlog:gc*-XX：SurvivorRatio＝６",
            "-Xmx40M\u00A0-Xmn8M\u3000-XX: Survivor\u200BRatio =6",
            "-xmx 40 MB -XMN8192kb -xx:survivorratio=6",
-           ("-XX:NewSize=8388608 -XX:MaxNewSize=8388608 -XX:InitialHeapSize=41943040 "
-            "-XX:MaxHeapSize=41943040 -XX:SurvivorRatio=6"),
+           "-XX:NewSize=8M -XX:MaxNewSize=8388608 -XX:MaxHeapSize=41943040 -XX:SurvivorRatio=6",
+           "-XX:InitialHeapSize=41943040 -XX:MinHeapSize=40M -Xmx40M -Xmn8M -XX:SurvivorRatio=6",
            "-Xmx1G -Xmn1M -XX:SurvivorRatio=2\n-Xmx40M -Xmn8M -XX:SurvivorRatio=6",
            "-Xmx40M -Xmn8M （限制了java堆大小）-XX:SurvivorRatio=6(a (nested) remark, not -Xmn1M)",
            "“-Xmx40M”, “-verbose:gc”、'-Xmn8M'; -XX:SurvivorRatio=\"6\"。",
@@ -36,8 +36,9 @@ TEST(Flags, PastedSizesMeanTheCleanForm) {
            "1",
            R"("C:\Program Files\jdk\bin\java.exe" -Xmx40M -Xmn8M -XX:SurvivorRatio=6 -jar a.jar)",
            "-Xmx40M -Xmn8M -XX:SurvivorRatio=6 -Dchild=\"-Xmx1G -Xmn1M\" -ea -server",
-           ("-Xmx40M -Xmn8M -XX:SurvivorRatio=6 -XX:+PrintTenuringDistribution -XX:+UseSerialGC "
-            "-XX:-UseTLAB -XX:+UseCompressedOops -Xss1m -XX:HeapDumpPath=/tmp/a-b -XX:-UseG1GC"),
+           "-Xmx40M -Xmn8M -XX:SurvivorRatio=6 -XX:+PrintTenuringDistribution -XX:+UseSerialGC",
+           "-Xmx40M -Xmn8M -XX:SurvivorRatio=6 -XX:-UseTLAB -XX:+UseCompressedOops -XX:-UseG1GC",
+           "-Xss1m -XX:HeapDumpPath=/tmp/a-b -Xmx40M -Xmn8M -XX:SurvivorRatio=6",
        }) {
     EXPECT_EQ(format_flags(settings_of(typed, "hotspot-17")),
               "-Xms40M -Xmx40M -Xmn8M -XX:SurvivorRatio=6")
