@@ -57,6 +57,7 @@ struct Heap {
   std::uint64_t minor_collections = 0;
   std::uint64_t full_collections = 0;
 
+  [[nodiscard]] std::uint64_t collections() const { return minor_collections + full_collections; }
   void place(Space space, Cell cell) {
     cells[space].push_back(cell);
     used[space] += cell.size;

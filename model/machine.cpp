@@ -10,10 +10,10 @@ Machine::Machine(const Scenario& scenario, const Layout& layout)
 void Machine::step(const Statement& statement, Witness& witness) {
   if (collected_) graph_.keep_only(heap_.occupants(graph_.slots()));
   const bool allocates = statement.op == Op::allocate;
-  const std::uint64_t collections = heap_.minor_collections + heap_.full_collections;
+  const std::uint64_t collections = heap_.collections();
   fresh_ = allocates ? graph_.begin_new(statement.shape) : null_object;
   placed_ = advance({config_, graph_, heap_, trace_, witness}, statement.op, fresh_);
-  collected_ = heap_.minor_collections + heap_.full_collections != collections;
+  collected_ = heap_.collections() != collections;
   if (allocates) {
     graph_.finish_new(statement.target, placed_ ? fresh_ : null_object);
   } else {

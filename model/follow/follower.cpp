@@ -176,6 +176,7 @@ std::optional<Violation> Follower::follow_hidden(const Step& step) {
       if (violation && found.hidden) {
         violation->reasons.emplace_back("no other visiting order explains this step either");
       }
+      candidates_ = {std::move(guess)};  // so that heap() shows what the model expected
       return violation;
     }
     if (auto breach = check_bounds(config_, graph_, heap(), step)) return breach;

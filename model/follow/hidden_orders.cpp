@@ -70,7 +70,7 @@ class Search {
       if (reachable[cell.id] == 0) dead_in_old += cell.size;
     }
     dead_wood_reaches_promoted_ = seen.full_collections == before.full_collections + 1 &&
-                                  dead_in_old < dead_wood_budget(config, seen.full_collections);
+                                  dead_in_old <= dead_wood_budget(config, seen.full_collections);
     attempt_work_ = 20 * (graph.slots() + 10);
   }
 

@@ -1,0 +1,75 @@
+// The policies and invariants again, stated on what a collector was seen to do, with no call into
+// the model's rules. A mistake in the model shows against these, and a collector that follows only
+// part of a policy is held to them. Every check throws Breach.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "tenure/model/follow/follower.hpp"
+#include "tenure/properties/profile.hpp"
+
+namespace tenure {
+
+class Claims {
+ public:
+  // `claims` is a set of TENURE_EDEN_FIRST and the like. `start` is the empty heap.
+  Claims(const Settings& settings, const Graph& graph, std::uint32_t claims,
+         const tenure_usage& start);
+
+  struct Seen {
+    const Step& step;
+    std::uint64_t minor_collections;  // in this step
+    const std::vector<std::vector<tenure_object>>& snapshots;  // of each report, or of the step
+  };
+  void check(const Seen& seen);
+
+ private:
+  struct Place {
+    Space space = Space::eden;
+    std::uint32_t age = 0;
+    std::uint64_t rank = 0;  // rises with the address, within a space
+  };
+
+  // The bytes promoted so far, in double precision where a JVM has single.
+  struct Average {
+    double samples = 0;
+    double sum = 0;
+    double weighted = 0;
+    double deviation = 0;
+    bool known = true;
+  };
+
+  [[nodiscard]] bool claimed(std::uint32_t claim) const { return (claims_ & claim) != 0; }
+  [[nodiscard]] Bytes room(const Observation& state, Space space) const;
+  [[nodiscard]] bool is_past_pretenure_threshold(Bytes size) const;
+  [[nodiscard]] std::optional<bool> guarantee_allows(const Observation& state) const;
+
+  void only_large_objects_are_pretenured(const Step& step) const;
+  void objects_go_to_eden_first(const Step& step) const;
+  void memory_runs_out_only_when_full(const Step& step) const;
+  void minor_runs_only_under_guarantee(const Step& step, bool minor_ran);
+  void survivors_age_or_are_promoted(const Observation& after) const;
+  void threshold_follows_survivor_ages(const Observation& after,
+                                       const std::vector<tenure_object>& objects) const;
+  void full_collection_keeps_order(const Observation& after, ObjectId fresh) const;
+
+  void collected(Collection kind, const Observation& after, const std::vector<tenure_object>& objects,
+                 const Step& step);
+  void sample(Bytes promoted);
+  void remember(const Observation& state);
+
+  const Graph& graph_;
+  std::uint32_t claims_;
+  Rules rules_;
+  Tuning tuning_;
+  BySpace<Bytes> capacity_;
+
+  Observation before_;  // without objects
+  std::vector<Place> places_;  // by id
+  std::uint64_t ranks_ = 0;
+  Average average_;
+  std::optional<bool> tight_ = false;
+};
+
+}  // namespace tenure

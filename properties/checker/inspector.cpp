@@ -1,0 +1,270 @@
+#include "tenure/properties/checker/inspector.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "tenure/model/input_error.hpp"
+#include "tenure/properties/checker/breach.hpp"
+#include "tenure/properties/checker/payload.hpp"
+#include "tenure/properties/checker/snapshot.hpp"
+
+namespace tenure {
+
+Inspector::Inspector(const OpenHeap& heap, const Graph& graph, const Profile& profile)
+    : heap_(heap),
+      subject_(heap.subject),
+      graph_(graph),
+      has_snapshot_(subject_.snapshot != nullptr),
+      refs_last_(profile.claims != 0 && subject_.same == nullptr && subject_.release == nullptr) {
+  constexpr std::size_t usual = 64;
+  known_.reserve(usual);
+  objects_.reserve(usual);
+  for (auto* ids : {&ids_, &live_, &pending_, &old_ids_}) ids->reserve(usual);
+}
+
+void Inspector::inspect(const Walk& walk) {
+  known_.resize(graph_.slots());
+  reached_.assign(graph_.slots(), 0);
+  live_.clear();
+  if (has_snapshot_) {
+    // One more, for an object that is being allocated; twice, for a collector that lists originals.
+    take_snapshot(heap_, 2 * (objects_at_most_ + 1), objects_);
+    objects_at_most_ = objects_.size();
+    ids_.assign(objects_.size(), null_object);
+    table_.reset(objects_.size());
+    for (std::uint32_t i = 0; i < objects_.size(); ++i) table_[objects_[i].ref] = i + 1;
+  } else {
+    table_.reset(graph_.slots());
+  }
+
+  walking_ = true;
+  graph_rule_ = Rule::no_live_object_lost;
+  for (std::uint32_t slot = 0; slot < graph_.roots().size(); ++slot) {
+    visit(graph_.roots()[slot], subject_.get_root(heap_.heap, slot), {.index = slot});
+  }
+  scan_pending(true, walk);
+  if (walk.fresh_ref != 0) {
+    identify(walk.fresh, walk.fresh_ref, {.index = no_variable});
+    pending_.clear();
+  }
+  if (walk.old_is_unmoved) {
+    graph_rule_ = Rule::survivors;
+    visit_dead_old_objects();
+    scan_pending(false, walk);
+    graph_rule_ = Rule::no_live_object_lost;
+  }
+  walking_ = false;
+
+  old_ids_.clear();
+  for (std::size_t i = 0; i < objects_.size(); ++i) {
+    if (objects_[i].space == TENURE_OLD && ids_[i] != null_object) old_ids_.push_back(ids_[i]);
+  }
+}
+
+void Inspector::visit_dead_old_objects() {
+  auto object = std::ranges::find(objects_, TENURE_OLD, &tenure_object::space);
+  for (const ObjectId id : old_ids_) {
+    if (reached_[id] != 0) continue;
+    while (object != objects_.end() && object->address < known_[id].address) ++object;
+    if (object == objects_.end() || object->address != known_[id].address) {
+      breach(Rule::survivors, "the dead object " + graph_.describe(id), "still in old", "missing");
+    }
+    identify(id, object->ref, {.index = no_variable});
+  }
+}
+
+void Inspector::visit(ObjectId expected, tenure_ref actual, Origin origin) {
+  if (expected == null_object || actual == 0) {
+    if (expected != null_object || actual != 0) wrong_reference(expected, actual, origin);
+  } else if (reached_[expected] == 0) {
+    identify(expected, actual, origin);
+  } else if (!heap_.same(known_[expected].ref, actual)) {
+    wrong_reference(expected, actual, origin);
+  }
+}
+
+void Inspector::identify(ObjectId id, tenure_ref ref, Origin origin) {
+  Known& known = known_[id];
+  const Object& object = graph_[id];
+  if (has_snapshot_) {
+    std::size_t position = table_.find(ref);
+    if (position == 0 && subject_.same != nullptr) {
+      const auto same = [&](const tenure_object& each) { return heap_.same(each.ref, ref); };
+      position = (std::ranges::find_if(objects_, same) - objects_.begin() + 1) % (objects_.size() + 1);
+    }
+    if (position == 0 || ids_[position - 1] != null_object) wrong_reference(id, ref, origin);
+    const tenure_object& listed = objects_[position - 1];
+    if (listed.size_bytes != object.size) {
+      breach(graph_rule_, describe(origin),
+             fmt::format("{}, of {} bytes", graph_.describe(id), object.size),
+             fmt::format("an object of {} bytes", listed.size_bytes));
+    }
+    ids_[position - 1] = id;
+    known.address = listed.address;
+    known.space = static_cast<Space>(listed.space);
+  } else {
+    if (subject_.is_object != nullptr && !subject_.is_object(heap_.heap, ref)) {
+      wrong_reference(id, ref, origin);
+    }
+    if (table_.find(ref) != null_object) wrong_reference(id, ref, origin);
+    // Payloads tell most objects apart. Handles to the others are compared with their nearest likes.
+    constexpr std::size_t nearest = 32;
+    for (std::size_t i = live_.size() - std::min(live_.size(), nearest);
+         subject_.same != nullptr && object.shape.bytes == 0 && i < live_.size(); ++i) {
+      if (graph_[live_[i]].shape == object.shape && heap_.same(known_[live_[i]].ref, ref)) {
+        breach(graph_rule_, describe(origin), graph_.describe(id), graph_.describe(live_[i]));
+      }
+    }
+    table_[ref] = id;
+  }
+  known.ref = ref;
+  reached_[id] = 1;
+  pending_.push_back(id);
+  if (graph_rule_ == Rule::no_live_object_lost) live_.push_back(id);
+}
+
+void Inspector::scan_pending(bool live, const Walk& walk) {
+  while (!pending_.empty()) {
+    const ObjectId id = pending_.back();
+    pending_.pop_back();
+    const Object& object = graph_[id];
+    if (live) check_contents(id, known_[id].ref);
+    if (object.shape.refs == 0) continue;
+    heap_.load_all(known_[id].ref, object.shape.refs, fields_);
+    std::uint32_t index = 0;
+    for (const ObjectId target : object.refs) {
+      if ((target | fields_[index]) != 0) {
+        visit(target, fields_[index], {id, index});
+        if (walk.check_remembered) check_remembered(id, index, target);
+      }
+      ++index;
+    }
+    tenure_ref any = 0;
+    for (std::uint32_t rest = index; rest < object.shape.refs; ++rest) any |= fields_[rest];
+    for (; any != 0; ++index) visit(null_object, fields_[index], {id, index});
+  }
+}
+
+void Inspector::check_contents(ObjectId id, tenure_ref ref) {
+  const Object& object = graph_[id];
+  if (object.shape.bytes != 0) {
+    const std::span<const std::byte> payload = payload_of(id, ref);
+    if (const auto offset = first_wrong_byte(payload, object.number)) {
+      breach(Rule::payload_intact, fmt::format("byte {} of {}", *offset, graph_.describe(id)),
+             fmt::format("{:#04x}", std::to_integer<int>(payload_byte(object.number, *offset))),
+             fmt::format("{:#04x}", std::to_integer<int>(payload[*offset])));
+    }
+  }
+  if (known_[id].has_hash) check_hash(id, ref);
+  check_lock(id, ref);
+}
+
+void Inspector::admit(ObjectId fresh, tenure_ref ref, const tenure_object* place) {
+  const Object& object = graph_[fresh];
+  known_.resize(graph_.slots());
+  known_[fresh] = {.ref = ref};
+  ++objects_at_most_;
+  if (place != nullptr) {
+    known_[fresh].address = place->address;
+    known_[fresh].space = heap_.space_of(*place);
+    if (place->space == TENURE_OLD) old_ids_.push_back(fresh);
+    if (place->size_bytes != object.size) {
+      breach(Rule::used_bytes, "the size of " + graph_.describe(fresh),
+             fmt::format("{}, by the declared layout", object.size),
+             fmt::to_string(place->size_bytes));
+    }
+  }
+  if (object.shape.refs != 0) heap_.load_all(ref, object.shape.refs, fields_);
+  for (std::uint32_t index = 0; index < object.shape.refs; ++index) {
+    if (fields_[index] != 0) breach(Rule::new_object_zeroed, describe({fresh, index}), "null", "not null");
+  }
+  if (object.shape.bytes != 0) {
+    const std::span<std::byte> payload = payload_of(fresh, ref);
+    if (const auto offset = first_nonzero_byte(payload)) {
+      breach(Rule::new_object_zeroed, fmt::format("byte {} of {}", *offset, graph_.describe(fresh)),
+             "0x00", fmt::format("{:#04x}", std::to_integer<int>(payload[*offset])));
+    }
+    write_payload(payload, object.number);
+  }
+  check_lock(fresh, ref);
+}
+
+void Inspector::check_reference(ObjectId expected, tenure_ref actual, Origin origin) const {
+  bool right = (expected == null_object) == (actual == 0);
+  if (right && actual != 0 && refs_last_) {
+    right = known_[expected].ref == actual;
+  } else if (right && actual != 0 && subject_.is_object != nullptr) {
+    right = subject_.is_object(heap_.heap, actual);
+  }
+  if (!right) wrong_reference(expected, actual, origin);
+}
+
+void Inspector::check_field(ObjectId holder, tenure_ref holder_ref, std::uint32_t index) const {
+  const ObjectId target = graph_[holder].ref(index);
+  check_reference(target, subject_.load(heap_.heap, holder_ref, index), {holder, index});
+  if (refs_last_) check_remembered(holder, index, target);
+}
+
+void Inspector::check_remembered(ObjectId holder, std::uint32_t index, ObjectId target) const {
+  if (subject_.remembers == nullptr || target == null_object ||
+      known_[holder].space != Space::old || known_[target].space == Space::old ||
+      subject_.remembers(heap_.heap, known_[holder].ref, index)) {
+    return;
+  }
+  breach(Rule::remembered_set,
+         fmt::format("{}, from old to {}", describe({holder, index}), graph_.describe(target)),
+         "remembered", "not remembered");
+}
+
+void Inspector::check_hash(ObjectId id, tenure_ref ref) {
+  const std::uint32_t hash = subject_.identity_hash(heap_.heap, ref);
+  Known& known = known_[id];
+  if (known.has_hash && known.hash != hash) {
+    breach(Rule::hash_stable, "the identity hash of " + graph_.describe(id),
+           fmt::format("{:#x}", known.hash), fmt::format("{:#x}", hash));
+  }
+  known.has_hash = true;
+  known.hash = hash;
+}
+
+void Inspector::check_lock(ObjectId id, tenure_ref ref) const {
+  const bool held = graph_[id].locks > 0;
+  if (subject_.is_locked == nullptr || subject_.is_locked(heap_.heap, ref) == held) return;
+  breach(Rule::lock_held, graph_.describe(id), held ? "locked" : "unlocked",
+         held ? "unlocked" : "locked");
+}
+
+std::span<std::byte> Inspector::payload_of(ObjectId id, tenure_ref ref) const {
+  auto* bytes = static_cast<std::byte*>(subject_.payload(heap_.heap, ref));
+  if (bytes != nullptr) return {bytes, graph_[id].shape.bytes};
+  breach(Rule::payload_intact, "payload() of " + graph_.describe(id), "a pointer", "NULL");
+}
+
+std::string Inspector::describe(Origin origin) const {
+  if (origin.holder != null_object) {
+    return fmt::format("reference {} of {}", origin.index, graph_.describe(origin.holder));
+  }
+  return origin.index == no_variable ? "an object in no variable"
+                                     : "variable " + graph_.name(origin.index);
+}
+
+void Inspector::wrong_reference(ObjectId expected, tenure_ref actual, Origin origin) const {
+  Rule rule = graph_rule_;
+  std::string found = actual == 0 ? "null" : "another object";
+  const std::uint32_t entry = actual != 0 && walking_ ? table_.find(actual) : 0;
+  const ObjectId other = has_snapshot_ && entry != 0 ? ids_[entry - 1] : entry;
+  const bool unlisted = walking_ && has_snapshot_ && entry == 0 && subject_.same == nullptr;
+  if (other != null_object) {
+    found = graph_.describe(other);
+  } else if (actual != 0 && (unlisted || (subject_.is_object != nullptr &&
+                                          !subject_.is_object(heap_.heap, actual)))) {
+    found = "a dangling reference";
+    if (expected == null_object) rule = Rule::no_dangling_reference;
+  }
+  // The object is there, and this one reference to it was left behind.
+  if (unlisted && actual != 0 && reached_[expected] != 0) rule = Rule::no_dangling_reference;
+  breach(rule, describe(origin), graph_.describe(expected), found);
+}
+
+}  // namespace tenure

@@ -1,0 +1,84 @@
+// Finds out which of the subject's objects is which, by walking its graph and the program's
+// together, and checks each object on the way. Every check throws Breach.
+#pragma once
+
+#include <vector>
+
+#include "tenure/properties/checker/open_heap.hpp"
+#include "tenure/properties/checker/ref_table.hpp"
+
+namespace tenure {
+
+// Where a reference was read: a root slot, or a field of an object.
+struct Origin {
+  ObjectId holder = null_object;
+  std::uint32_t index = 0;
+};
+
+class Inspector {
+ public:
+  Inspector(const OpenHeap& heap, const Graph& graph, const Profile& profile);
+
+  // The whole heap.
+  struct Walk {
+    ObjectId fresh = null_object;  // allocated, and not yet in its variable
+    tenure_ref fresh_ref = 0;
+    bool old_is_unmoved = false;  // so dead old objects are known by address, and act as roots
+    bool check_remembered = true;
+  };
+  void inspect(const Walk& walk);
+
+  // Of the last inspection. The objects are empty without snapshot(), and `ids` goes with them.
+  [[nodiscard]] const std::vector<tenure_object>& objects() const { return objects_; }
+  [[nodiscard]] const std::vector<ObjectId>& ids() const { return ids_; }
+  [[nodiscard]] const std::vector<ObjectId>& live() const { return live_; }
+  [[nodiscard]] const std::vector<char>& reached() const { return reached_; }
+
+  // Only what a step touched.
+  void admit(ObjectId fresh, tenure_ref ref, const tenure_object* place);
+  void check_reference(ObjectId expected, tenure_ref actual, Origin origin) const;
+  void check_field(ObjectId holder, tenure_ref holder_ref, std::uint32_t index) const;
+  void check_hash(ObjectId id, tenure_ref ref);
+  void check_lock(ObjectId id, tenure_ref ref) const;
+
+ private:
+  struct Known {
+    tenure_ref ref = 0;
+    std::uint64_t address = 0;
+    Space space = Space::eden;
+    bool has_hash = false;
+    std::uint32_t hash = 0;
+  };
+
+  void visit(ObjectId expected, tenure_ref actual, Origin origin);
+  void identify(ObjectId id, tenure_ref ref, Origin origin);
+  void scan_pending(bool live, const Walk& walk);
+  void visit_dead_old_objects();
+  void check_contents(ObjectId id, tenure_ref ref);
+  void check_remembered(ObjectId holder, std::uint32_t index, ObjectId target) const;
+  [[nodiscard]] std::span<std::byte> payload_of(ObjectId id, tenure_ref ref) const;
+  [[nodiscard]] std::string describe(Origin origin) const;
+  [[noreturn]] void wrong_reference(ObjectId expected, tenure_ref actual, Origin origin) const;
+
+  const OpenHeap& heap_;
+  const tenure_subject& subject_;
+  const Graph& graph_;
+  bool has_snapshot_;
+  bool refs_last_;  // until the next collection, which is always followed by an inspection
+
+  std::vector<Known> known_;  // by id
+  std::size_t objects_at_most_ = 0;
+  std::vector<ObjectId> old_ids_;  // by address
+
+  std::vector<tenure_object> objects_;
+  std::vector<ObjectId> ids_;
+  RefTable table_;  // to 1 + the index in objects_, or without snapshot() to the id
+  std::vector<char> reached_;
+  std::vector<ObjectId> live_;
+  std::vector<ObjectId> pending_;
+  std::vector<tenure_ref> fields_;
+  Rule graph_rule_ = Rule::no_live_object_lost;
+  bool walking_ = false;
+};
+
+}  // namespace tenure

@@ -1,0 +1,127 @@
+#include "tenure/properties/checker/open_heap.hpp"
+
+#include <fmt/core.h>
+
+#include <set>
+
+#include "tenure/model/input_error.hpp"
+#include "tenure/model/text/flags.hpp"
+
+namespace tenure {
+namespace {
+
+static_assert(static_cast<int>(Kind::instance) == TENURE_INSTANCE &&
+              static_cast<int>(Space::old) == TENURE_OLD &&
+              static_cast<int>(Collection::failed_minor) == TENURE_FAILED_MINOR);
+
+std::vector<tenure_shape> instance_shapes(const Scenario& scenario) {
+  std::set<std::pair<std::uint32_t, std::uint32_t>> known;
+  std::vector<tenure_shape> shapes;
+  for (const Statement& statement : scenario.statements) {
+    const Shape shape = statement.shape;
+    if (shape.kind == Kind::instance && known.emplace(shape.refs, shape.bytes).second) {
+      shapes.push_back({TENURE_INSTANCE, shape.refs, shape.bytes});
+    }
+  }
+  return shapes;
+}
+
+}  // namespace
+
+OpenHeap::OpenHeap(const tenure_subject& its_subject, const Scenario& scenario,
+                   const Settings& settings, OnCollection on_collection)
+    : subject(its_subject),
+      on_collection_(std::move(on_collection)),
+      policy_(to_string(settings.policy)) {
+  if ((subject.traits & TENURE_IS_JVM) != 0) {
+    jvm_flags_ = format_flags(settings);
+    instance_shapes_ = instance_shapes(scenario);
+  }
+  const Capacities sizes = capacities(settings);
+  const Tuning& tuning = settings.tuning;
+  config_ = {
+      .roots = static_cast<std::uint32_t>(scenario.variables.size()),
+      .eden_bytes = sizes.eden,
+      .survivor_bytes = sizes.survivor,
+      .old_bytes = sizes.old,
+      .resident_bytes = settings.resident,
+      .policy = policy_.c_str(),
+      .pretenure_bytes = tuning.pretenure_bytes,
+      .max_threshold = tuning.max_threshold,
+      .threshold_is_fixed = tuning.never_tenure,
+      .target_survivor_percent = tuning.target_survivor_percent,
+      .handle_promotion_failure = tuning.handle_promotion_failure,
+      .average_weight_percent = tuning.average_weight_percent,
+      .promoted_padding = tuning.promoted_padding,
+      .dead_wood_percent = tuning.dead_wood_percent,
+      .always_compact_count = tuning.always_compact_count,
+      .history = settings.history.data(),
+      .history_count = settings.history.size(),
+      .jvm_flags = jvm_flags_.c_str(),
+      .instance_shapes = instance_shapes_.data(),
+      .instance_shape_count = instance_shapes_.size(),
+      .host = this,
+      .refuse = [](void* host,
+                   const char* reason) { static_cast<OpenHeap*>(host)->refusal_ = reason; },
+      .collected =
+          [](void* host, tenure_collection kind) {
+            const auto* self = static_cast<OpenHeap*>(host);
+            if (self->heap != nullptr) self->on_collection_(static_cast<Collection>(kind));
+          },
+  };
+  heap = subject.open(&config_);
+  if (heap == nullptr) {
+    throw InputError(fmt::format("subject {} could not open a heap: {}", subject.name,
+                                 refusal_.empty() ? "open() returned NULL" : refusal_));
+  }
+}
+
+tenure_usage OpenHeap::usage() const {
+  tenure_usage usage{};
+  if (subject.usage != nullptr) subject.usage(heap, &usage);
+  return usage;
+}
+
+tenure_object OpenHeap::locate(tenure_ref ref) const {
+  tenure_object object{};
+  subject.locate(heap, ref, &object);
+  return object;
+}
+
+tenure_ref OpenHeap::allocate(Shape shape) const {
+  return subject.allocate(heap, {static_cast<tenure_kind>(shape.kind), shape.refs, shape.bytes});
+}
+
+void OpenHeap::load_all(tenure_ref object, std::uint32_t count,
+                        std::vector<tenure_ref>& out) const {
+  if (out.size() < count) out.resize(count);
+  if (subject.load_all != nullptr) return subject.load_all(heap, object, count, out.data());
+  for (std::uint32_t index = 0; index < count; ++index) {
+    out[index] = subject.load(heap, object, index);
+  }
+}
+
+void OpenHeap::copy(tenure_ref source, tenure_ref target, const Statement& statement) const {
+  const auto count = static_cast<std::uint32_t>(statement.amount);
+  if (subject.copy != nullptr) {
+    return subject.copy(heap, source, statement.source_index, target, statement.target_index, count);
+  }
+  const bool backwards = statement.target_index > statement.source_index;
+  for (std::uint32_t done = 0; done < count; ++done) {
+    const std::uint32_t offset = backwards ? count - 1 - done : done;
+    subject.store(heap, target, statement.target_index + offset,
+                  subject.load(heap, source, statement.source_index + offset));
+  }
+}
+
+Space OpenHeap::space_of(const tenure_object& object) const {
+  std::underlying_type_t<tenure_space> space = 0;
+  __builtin_memcpy(&space, &object.space, sizeof space);  // C may have stored any number there
+  if (space <= TENURE_OLD) return static_cast<Space>(space);
+  throw InputError(fmt::format(
+      "subject {} gave an impossible answer: locate() or snapshot() puts an object in space {}, "
+      "which is no tenure_space",
+      subject.name, space));
+}
+
+}  // namespace tenure

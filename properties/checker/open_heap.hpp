@@ -1,0 +1,48 @@
+// One heap of a subject, open for one scenario.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "tenure/model/collections.hpp"
+#include "tenure/properties/profile.hpp"
+
+namespace tenure {
+
+class OpenHeap {
+ public:
+  using OnCollection = std::function<void(Collection)>;
+
+  // Throws InputError if the subject refuses. `on_collection` must not throw.
+  OpenHeap(const tenure_subject& subject, const Scenario& scenario, const Settings& settings,
+           OnCollection on_collection);
+  OpenHeap(const OpenHeap&) = delete;
+  OpenHeap& operator=(const OpenHeap&) = delete;
+  ~OpenHeap() { subject.close(heap); }
+
+  [[nodiscard]] tenure_usage usage() const;
+  [[nodiscard]] tenure_object locate(tenure_ref ref) const;
+  [[nodiscard]] tenure_ref allocate(Shape shape) const;
+  [[nodiscard]] bool same(tenure_ref a, tenure_ref b) const {
+    return a == b || (subject.same != nullptr && a != 0 && b != 0 && subject.same(heap, a, b));
+  }
+  void load_all(tenure_ref object, std::uint32_t count, std::vector<tenure_ref>& out) const;
+  void copy(tenure_ref source, tenure_ref target, const Statement& statement) const;
+
+  // Throws InputError unless `space` is one of the four.
+  [[nodiscard]] Space space_of(const tenure_object& object) const;
+
+  const tenure_subject& subject;
+  void* heap = nullptr;
+
+ private:
+  OnCollection on_collection_;
+  std::string policy_;
+  std::string jvm_flags_;
+  std::string refusal_;
+  std::vector<tenure_shape> instance_shapes_;
+  tenure_config config_{};
+};
+
+}  // namespace tenure

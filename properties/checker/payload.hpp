@@ -1,0 +1,19 @@
+// The bytes that the checker keeps in each object. They follow from the object's number.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+
+#include "tenure/model/observation.hpp"
+
+namespace tenure {
+
+void write_payload(std::span<std::byte> payload, model::ObjectNumber number);
+std::byte payload_byte(model::ObjectNumber number, std::size_t offset);
+
+std::optional<std::size_t> first_wrong_byte(std::span<const std::byte> payload,
+                                            model::ObjectNumber number);
+std::optional<std::size_t> first_nonzero_byte(std::span<const std::byte> payload);
+
+}  // namespace tenure

@@ -1,0 +1,101 @@
+#include "tenure/properties/tally.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace tenure {
+
+using namespace model;
+
+void Tally::count(const Trace& trace) {
+  for (const Trace::Entry& entry : trace.entries) {
+    if (const auto* decision = std::get_if<Decision>(&entry)) {
+      ++questions[static_cast<std::size_t>(decision->question)][side_of(*decision)];
+    } else {
+      ++outcomes[static_cast<std::size_t>(std::get<Event>(entry).outcome)];
+    }
+  }
+}
+
+void Tally::count(const Exactness& more) {
+  exactness.hidden += more.hidden;
+  exactness.loose += more.loose;
+  exactness.loose_and_hidden += more.loose_and_hidden;
+}
+
+Tally& Tally::operator+=(const Tally& other) {
+  for (std::size_t i = 0; i < question_count; ++i) {
+    std::ranges::transform(questions[i], other.questions[i], questions[i].begin(), std::plus());
+  }
+  std::ranges::transform(outcomes, other.outcomes, outcomes.begin(), std::plus());
+  cases += other.cases;
+  steps += other.steps;
+  minor_collections += other.minor_collections;
+  full_collections += other.full_collections;
+  unasked_collections += other.unasked_collections;
+  count(other.exactness);
+  return *this;
+}
+
+bool applies(Question question, const Policy& policy) {
+  switch (question) {
+    case Question::fits_from:
+    case Question::old_nearly_full:
+      return policy.rules.flow == Flow::escalating;
+    case Question::age_passes_target:
+      return policy.rules.dynamic_age != DynamicAge::off;
+    case Question::dead_run_stays:
+      return policy.rules.dead_wood == DeadWood::on;
+    default:
+      return true;
+  }
+}
+
+bool applies(Outcome outcome, const Policy& policy) {
+  switch (outcome) {
+    case Outcome::placed_in_from:
+    case Outcome::full_while_tight:
+    case Outcome::full_for_missed_eden:
+    case Outcome::full_for_nearly_full_old:
+      return policy.rules.flow == Flow::escalating;
+    case Outcome::became_tight:
+      return policy.rules.flow != Flow::simple;
+    case Outcome::risk_forbidden:
+      return policy.rules.guarantee == Guarantee::mean;
+    case Outcome::age_saturated:
+      return policy.dialect.highest_threshold > max_age;
+    case Outcome::promoted_by_dynamic_age:
+    case Outcome::threshold_lowered:
+      return policy.rules.dynamic_age != DynamicAge::off;
+    case Outcome::dead_wood_left:
+      return policy.rules.dead_wood == DeadWood::on;
+    case Outcome::age_reset:
+    case Outcome::age_preserved:
+      return policy.rules.full_ages == FullAges::reset;
+    default:
+      return true;
+  }
+}
+
+std::vector<std::string> missed(const Tally& tally, const std::vector<Policy>& policies) {
+  const auto in_play = [&](auto row) {
+    return std::ranges::any_of(policies, [row](const Policy& each) { return applies(row, each); });
+  };
+  constexpr std::array sides{"no", "barely no", "barely yes", "yes"};
+  std::vector<std::string> names;
+  for (std::size_t i = 0; i < question_count; ++i) {
+    const auto question = static_cast<Question>(i);
+    for (std::size_t side = 0; side < sides.size(); ++side) {
+      if (tally.questions[i][side] != 0 || !in_play(question)) continue;
+      names.push_back(fmt::format("{}: {}", name_of(question), sides.at(side)));
+    }
+  }
+  for (std::size_t i = 0; i < outcome_count; ++i) {
+    const auto outcome = static_cast<Outcome>(i);
+    if (tally.outcomes[i] == 0 && in_play(outcome)) names.emplace_back(name_of(outcome));
+  }
+  return names;
+}
+
+}  // namespace tenure

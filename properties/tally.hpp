@@ -1,0 +1,46 @@
+// How often each rule fired, and on which side of its boundary.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "tenure/model/follow/follower.hpp"
+#include "tenure/model/trace.hpp"
+
+namespace tenure {
+
+// Plain numbers only, since workers keep theirs in shared memory.
+struct Tally {
+  enum Side : std::uint8_t { no, barely_no, barely_yes, yes };
+  using Sides = std::array<std::uint64_t, 4>;
+
+  std::array<Sides, model::question_count> questions{};
+  std::array<std::uint64_t, model::outcome_count> outcomes{};
+
+  std::uint64_t cases = 0;
+  std::uint64_t steps = 0;
+  std::uint64_t minor_collections = 0;
+  std::uint64_t full_collections = 0;
+  std::uint64_t unasked_collections = 0;  // that the subject started by itself, inside a `new`
+  model::Exactness exactness;
+
+  static Side side_of(const model::Decision& decision) {
+    if (decision.at_boundary()) return decision ? barely_yes : barely_no;
+    return decision ? yes : no;
+  }
+
+  void count(const model::Trace& trace);
+  void count(const model::Exactness& more);
+  Tally& operator+=(const Tally& other);
+};
+
+// Whether these rules can ever ask the question or reach the outcome.
+bool applies(model::Question question, const model::Policy& policy);
+bool applies(model::Outcome outcome, const model::Policy& policy);
+
+// The sides and outcomes that one of these policies has, and that were never reached.
+std::vector<std::string> missed(const Tally& tally, const std::vector<model::Policy>& policies);
+
+}  // namespace tenure
