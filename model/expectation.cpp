@@ -10,8 +10,12 @@ namespace {
 template <class T>
 std::optional<Violation> compare(std::string what, const T& expected, const T& actual) {
   if (expected == actual) return std::nullopt;
-  return Violation{Rule::expectation, std::move(what), fmt::to_string(expected),
-                   fmt::to_string(actual)};
+  // The frame keeps a shrinker from settling for any other way to make the line false.
+  return Violation{.rule = Rule::expectation,
+                   .what = std::move(what),
+                   .expected = fmt::to_string(expected),
+                   .actual = fmt::to_string(actual),
+                   .frame = fmt::format("{} in place of {}", actual, expected)};
 }
 
 }  // namespace

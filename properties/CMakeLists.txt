@@ -10,3 +10,7 @@ tenure_library(properties ${sources})
 find_package(Threads REQUIRED)
 target_link_libraries(tenure_properties PUBLIC tenure::model tenure::subject rapidcheck
                       PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+
+add_executable(tenure-worker worker/main.cpp)
+target_link_libraries(tenure-worker PRIVATE tenure::properties)
+set_target_properties(tenure-worker PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${TENURE_LIBEXEC})

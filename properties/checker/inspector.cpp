@@ -142,7 +142,7 @@ void Inspector::scan_pending(bool live, const Walk& walk) {
     }
     tenure_ref any = 0;
     for (std::uint32_t rest = index; rest < object.shape.refs; ++rest) any |= fields_[rest];
-    for (; any != 0; ++index) visit(null_object, fields_[index], {id, index});
+    for (; any != 0 && index < object.shape.refs; ++index) visit(null_object, fields_[index], {id, index});
   }
 }
 

@@ -1,0 +1,62 @@
+// The commands. Each returns its exit status, or throws InputError for status 2.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace tenure::cli {
+
+constexpr int exit_holds = 0;
+constexpr int exit_violation = 1;
+constexpr int exit_bad_input = 2;
+constexpr int exit_interrupted = 130;
+
+using Seconds = std::chrono::duration<double>;
+
+// What several commands take.
+struct Common {
+  std::string program;  // as it was typed, for the commands that we print
+  std::optional<std::string> policy;
+  std::optional<std::string> subject;
+  bool sanitized = false;
+  std::optional<std::string> html;
+};
+
+struct CheckArguments {
+  std::vector<std::string> paths;
+  std::optional<std::uint64_t> seed;
+  std::optional<std::uint64_t> cases;
+  std::optional<Seconds> time;
+  unsigned jobs = 1;
+  std::string heaps = "mixed";
+  std::string save = "counterexamples";
+  std::optional<std::string> known;
+  std::optional<std::string> junit;
+  bool json = false;
+};
+int check(const Common& common, const CheckArguments& arguments);
+
+struct ShrinkArguments {
+  std::string file;
+  std::optional<std::string> output;
+};
+int shrink(const Common& common, const ShrinkArguments& arguments);
+
+struct RunArguments {
+  std::string file;
+  bool log = false;
+};
+int run(const Common& common, const RunArguments& arguments);
+
+struct VerifyArguments {
+  std::string file;
+  std::string log;
+};
+int verify(const Common& common, const VerifyArguments& arguments);
+
+int subjects();
+
+}  // namespace tenure::cli

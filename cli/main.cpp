@@ -1,0 +1,165 @@
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+#include <charconv>
+#include <functional>
+
+#include "tenure/cli/commands.hpp"
+#include "tenure/model/input_error.hpp"
+#include "tenure/properties/worker/worker.hpp"
+
+namespace tenure::cli {
+namespace {
+
+const CLI::Validator whole_number(
+    [](const std::string& text) {
+      std::uint64_t number = 0;
+      const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+      return error == std::errc() && end == text.data() + text.size()
+                 ? std::string()
+                 : fmt::format("'{}' is not a whole number from 0 to 2^64 - 1", text);
+    },
+    "");
+
+class Parser {
+ public:
+  explicit Parser(const char* program) : common_{.program = program} {
+    app_.set_version_flag("--version", "tenure " TENURE_VERSION);
+    app_.require_subcommand(1);
+    app_.footer(
+        "Exit status: 0 all holds, 1 a violation or a failed expect, 2 bad input or a missing tool.\n"
+        "Example: tenure check --policy textbook --subject heap:hotspot-17");
+    add_check();
+    add_shrink();
+    add_run();
+    add_verify();
+    command("subjects", "List the subjects at hand", "tenure subjects", subjects);
+  }
+
+  int run(int argc, char** argv) {
+    try {
+      app_.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+      return app_.exit(error) == 0 ? exit_holds : exit_bad_input;
+    }
+    return action_();
+  }
+
+ private:
+  CLI::App* command(const std::string& name, const std::string& purpose, const std::string& example,
+                    const std::function<int()>& action) {
+    return app_.add_subcommand(name, purpose)->footer("Example: " + example)->callback([this, action] { action_ = action; });
+  }
+
+  void add_policy(CLI::App* app) {
+    app->add_option("--policy", common_.policy,
+                    "textbook or hotspot-8, -11, -17, -21, -25, and any variants, in place of a scenario's own")
+        ->type_name("POLICY");
+  }
+  void add_subject(CLI::App* app) {
+    app->add_option("--subject", common_.subject,
+                    "heap, heap:POLICY, a name from `tenure subjects`, or the path of an adapter")
+        ->type_name("NAME");
+    app->add_flag("--sanitized", common_.sanitized, "Use the subject's build with ASan and UBSan");
+  }
+  void add_html(CLI::App* app) {
+    app->add_option("--html", common_.html, "Write a page that shows the heap step by step")->type_name("FILE");
+  }
+  static CLI::Option* add_time(CLI::App* app, std::optional<Seconds>& time) {
+    const std::map<std::string, double> units{{"ms", 0.001}, {"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}, {"d", 86400}};
+    return app
+        ->add_option_function<double>("--time", [&time](double seconds) { time = Seconds(seconds); },
+                                      "Stop after this long: 30s, 10m, 8h")
+        ->transform(CLI::AsNumberWithUnit(units).description(""))
+        ->check(CLI::Range(0.001, 1e9).description(""))
+        ->type_name("TIME");
+  }
+  static CLI::Option* add_jobs(CLI::App* app, unsigned& jobs) {
+    return app->add_option("-j,--jobs", jobs, "Processes to run at once")->check(CLI::Range(1, 1024).description(""))->type_name("N");
+  }
+
+  void add_check() {
+    CLI::App* app = command("check", "Check a subject against the model, on generated scenarios or on files",
+                            "tenure check --subject hotspot --seed 7 --time 30s",
+                            [this] { return check(common_, check_); });
+    CLI::Option* paths = app->add_option("paths", check_.paths, ".gc files and folders; - is standard input")->type_name("PATH");
+    add_policy(app);
+    add_subject(app);
+    app->add_option("--seed", check_.seed, "Repeat an earlier run")->check(whole_number)->type_name("N");
+    app->add_option("--cases", check_.cases, "Stop after this many scenarios")
+        ->check(whole_number)
+        ->check(CLI::Range(1.0, 1e18).description(""))
+        ->type_name("N");
+    add_time(app, check_.time);
+    add_jobs(app, check_.jobs);
+    app->add_option("--heaps", check_.heaps, "Sizes of heap to generate")
+        ->check(CLI::IsMember({"mixed", "tiny", "jvm"}))
+        ->excludes(paths);
+    app->add_option("--save", check_.save, "Where counterexamples go (counterexamples)")->type_name("DIR");
+    app->add_option("--known", check_.known, "Do not fail on findings like those saved here")
+        ->check(CLI::ExistingDirectory)
+        ->type_name("DIR");
+    app->add_option("--junit", check_.junit, "Write JUnit XML")->type_name("FILE");
+    app->add_flag("--json", check_.json, "Print the result as JSON");
+    add_html(app);
+  }
+
+  void add_shrink() {
+    CLI::App* app = command("shrink", "Find the smallest scenario that fails the same way",
+                            "tenure shrink long.gc -o short.gc --subject ./libmine.so",
+                            [this] { return shrink(common_, shrink_); });
+    app->add_option("file", shrink_.file, "A .gc file; - is standard input")->required()->type_name("FILE");
+    app->add_option("-o,--output", shrink_.output, "Where to write it (standard output)")->type_name("FILE");
+    add_policy(app);
+    add_subject(app);
+    add_html(app);
+  }
+
+  void add_run() {
+    CLI::App* app = command("run", "Show what happens in a scenario and why, on the model or on a subject",
+                            "tenure run corpus/examples/eden-first.gc", [this] { return cli::run(common_, run_); });
+    app->add_option("file", run_.file, "A .gc file; - is standard input")->required()->type_name("FILE");
+    app->add_flag("--log", run_.log, "Print the observation log instead");
+    add_policy(app);
+    add_subject(app);
+    add_html(app);
+  }
+
+  void add_verify() {
+    CLI::App* app = command("verify", "Check a recorded observation log against the model",
+                            "tenure verify corpus/examples/eden-first.gc corpus/examples/eden-first.jsonl",
+                            [this] { return verify(common_, verify_); });
+    app->add_option("file", verify_.file, "A .gc file; - is standard input")->required()->type_name("FILE");
+    app->add_option("log", verify_.log, "Its .jsonl log; - is standard input")->required()->type_name("FILE");
+    add_policy(app);
+    add_html(app);
+  }
+
+  CLI::App app_{"Tenure checks garbage collectors against a model of their policies.", "tenure"};
+  std::function<int()> action_;
+  Common common_;
+  CheckArguments check_;
+  ShrinkArguments shrink_;
+  RunArguments run_;
+  VerifyArguments verify_;
+};
+
+}  // namespace
+}  // namespace tenure::cli
+
+int main(int argc, char** argv) {
+  using namespace tenure::cli;
+  try {
+    const int status = Parser(argv[0]).run(argc, argv);
+    if (std::fflush(stdout) != 0) throw tenure::InputError("cannot write to standard output");
+    return status;
+  } catch (const tenure::Interrupted&) {
+    return exit_interrupted;
+  } catch (const std::bad_alloc&) {
+    std::fputs("tenure: there is not enough memory for this input\n", stderr);
+  } catch (const std::runtime_error& error) {
+    std::fflush(stdout);
+    fmt::print(stderr, "tenure: {}\n", error.what());
+  }
+  return exit_bad_input;
+}

@@ -1,0 +1,42 @@
+#include "tenure/cli/progress.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include "tenure/properties/shrinker/order.hpp"
+
+namespace tenure::cli {
+
+using namespace std::chrono_literals;
+
+Progress::Progress() : terminal_(isatty(STDERR_FILENO) != 0) {}
+
+Progress::~Progress() {
+  if (terminal_ && shown_) std::fputs("\r\033[K", stderr);
+}
+
+void Progress::show(std::string_view line) {
+  const auto now = std::chrono::steady_clock::now();
+  if (now < next_) return;
+  next_ = now + (terminal_ ? 100ms : 5000ms);
+  fmt::print(stderr, fmt::runtime(terminal_ ? "\r{}\033[K" : "{}\n"), line);
+  shown_ = true;
+}
+
+Finding shrink_with_progress(Worker& worker, const Scenario& scenario, const Violation& violation,
+                             bool keep_policy) {
+  Progress progress;
+  const auto show = [&](const Finding& best) {
+    progress.show(fmt::format("shrinking: {} after {}", counted(count_statements(best.scenario), "statement"),
+                              counted(best.attempts, "attempt")));
+  };
+  return tenure::shrink(worker, scenario, violation, {keep_policy, show});
+}
+
+std::string grouped(std::uint64_t number) { return fmt::to_string(fmt::group_digits(number)); }
+
+std::string counted(std::uint64_t number, std::string_view noun) {
+  return fmt::format("{} {}{}", grouped(number), noun, number == 1 ? "" : "s");
+}
+
+}  // namespace tenure::cli

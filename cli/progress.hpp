@@ -1,0 +1,34 @@
+#pragma once
+
+#include <chrono>
+#include <string_view>
+
+#include "tenure/properties/shrinker/shrinker.hpp"
+
+namespace tenure::cli {
+
+// A line on standard error: rewritten in place on a terminal, and elsewhere printed now and then.
+class Progress {
+ public:
+  Progress();
+  Progress(const Progress&) = delete;
+  Progress& operator=(const Progress&) = delete;
+  ~Progress();
+
+  void show(std::string_view line);
+
+ private:
+  bool terminal_;
+  bool shown_ = false;
+  std::chrono::steady_clock::time_point next_;
+};
+
+Finding shrink_with_progress(Worker& worker, const Scenario& scenario, const Violation& violation,
+                             bool keep_policy);
+
+// 1,234,567
+std::string grouped(std::uint64_t number);
+// "1 case", "1,200 cases"
+std::string counted(std::uint64_t number, std::string_view noun);
+
+}  // namespace tenure::cli

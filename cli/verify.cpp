@@ -1,0 +1,31 @@
+#include "tenure/properties/verify.hpp"
+
+#include <fmt/core.h>
+
+#include "tenure/cli/inputs.hpp"
+#include "tenure/cli/progress.hpp"
+#include "tenure/cli/results.hpp"
+
+namespace tenure::cli {
+
+int verify(const Common& common, const VerifyArguments& arguments) {
+  if (arguments.file == "-" && arguments.log == "-") {
+    throw InputError("only one of the scenario and the log can come from standard input");
+  }
+  refuse_to_overwrite(common.html, {arguments.file, arguments.log});
+  const ScenarioFile file = load_scenario(arguments.file, common);
+  LogReader log(arguments.log);
+  Tally tally;
+  const auto violation = file.located([&] { return tenure::verify(file.scenario, log, tally); });
+  const std::string policy = to_string(file.scenario.settings.policy);
+  if (violation) {
+    fmt::print("FAILED at step {}: {} is not what policy {} does on {}\n\n{}", violation->step,
+               arguments.log, policy, file.source.name, describe(*violation, file.scenario));
+    return exit_violation;
+  }
+  fmt::print("PASSED {} under policy {}: {}\n", counted(tally.steps, "step"), policy,
+             format_exactness(tally.exactness));
+  return exit_holds;
+}
+
+}  // namespace tenure::cli

@@ -1,0 +1,166 @@
+#include "tenure/properties/generator/author.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "tenure/model/limits.hpp"
+
+namespace tenure {
+namespace {
+
+constexpr std::uint32_t refs_per_card = 128;
+
+Scenario blank(Settings settings, std::size_t variables) {
+  Scenario scenario{.settings = std::move(settings)};
+  scenario.variables.reserve(variables);
+  for (Variable variable = 0; variable < variables; ++variable) {
+    scenario.variables.push_back(variable_name(variable));
+  }
+  scenario.statements.reserve(256);
+  return scenario;
+}
+
+}  // namespace
+
+std::span<const Author::Move> Author::moves() {
+  static constexpr std::array all{
+      Move{&Author::new_object, 160},      Move{&Author::new_garbage, 60},
+      Move{&Author::new_table, 16},        Move{&Author::store, 160},
+      Move{&Author::store_new_object, 60}, Move{&Author::load, 50},
+      Move{&Author::alias, 24},            Move{&Author::drop, 50},
+      Move{&Author::copy, 30},             Move{&Author::hash, 40},
+      Move{&Author::lock, 20},             Move{&Author::unlock, 16},
+      Move{&Author::build_list, 2},        Move{&Author::fill_table, 2},
+      Move{&Author::pause, 12},            Move{&Author::full_collection, 4},
+      Move{&Author::age, 3},               Move{&Author::aim_at_allocation, 8},
+      Move{&Author::aim_at_survivors, 4},  Move{&Author::aim_at_guarantee, 3},
+      Move{&Author::aim_at_promotion, 4},  Move{&Author::aim_at_full_collection, 2},
+  };
+  return all;
+}
+
+Author::Author(Settings settings, const Profile& profile, Dice& dice, std::size_t variables)
+    : profile_(profile),
+      dice_(dice),
+      scenario_(blank(std::move(settings), std::max<std::size_t>(variables, dice.scaled(3, 24)))),
+      machine_(scenario_, profile.layout),
+      small_bytes_(std::max<Bytes>(24, machine_.config().capacities.eden / dice.scaled(8, 128))) {
+  // With no `gc minor`, each collection costs an Eden of allocation, so a scenario has fewer moves.
+  const bool brisk = profile.has(TENURE_NO_MINOR_ON_REQUEST);
+  cumulative_weights_.reserve(moves().size());
+  std::uint32_t total = 0;
+  for (const Move& move : moves()) {
+    const std::uint32_t habit = total == 0 ? 1 : dice.pick({0U, 0U, 1U, 1U, 1U, 1U, 2U, 5U});
+    total += move.weight * habit * (brisk && move.weight <= 12 && move.weight > 2 ? 6 : 1);
+    cumulative_weights_.push_back(total);
+  }
+}
+
+void Author::improvise() {
+  const auto chosen =
+      std::ranges::upper_bound(cumulative_weights_, dice_.below(cumulative_weights_.back()));
+  (this->*moves()[chosen - cumulative_weights_.begin()].make)();
+}
+
+bool Author::run(const Statement& statement) {
+  const Graph& graph = machine_.graph();
+  if (graph.obstacle(statement) || profile_.obstacle(statement, graph)) return false;
+  machine_.step(statement);
+  ++steps_;
+  if (statement.target != no_variable) mentioned_ = std::max(mentioned_, statement.target + 1);
+  return true;
+}
+
+bool Author::add(const Statement& statement) {
+  if (!run(statement)) return false;
+  scenario_.statements.push_back(statement);
+  return true;
+}
+
+void Author::add_loop(std::uint64_t rounds, std::span<const Statement> body) {
+  std::vector<Statement>& statements = scenario_.statements;
+  if (rounds == 0) return;
+  if (rounds > 1) statements.push_back({.op = Op::repeat, .amount = rounds});
+  const std::size_t first = statements.size();
+  for (const Statement& statement : body) add(statement);
+  if (rounds == 1) return;
+  if (statements.size() == first) return statements.pop_back();
+  for (std::uint64_t round = 1; round < rounds; ++round) {
+    for (std::size_t i = first; i < statements.size(); ++i) run(statements[i]);
+  }
+  statements.push_back({.op = Op::end});
+}
+
+Scenario Author::finish() && {
+  scenario_.variables.resize(mentioned_);
+  return std::move(scenario_);
+}
+
+void Author::allocate(Variable target, Shape shape) {
+  add({.op = Op::allocate, .target = target, .shape = shape});
+}
+
+void Author::allocate_about(Variable target, Bytes size) { allocate(target, shape_of_size(near(size))); }
+
+Bytes Author::near(Bytes size) {
+  const Bytes unit = profile_.layout.alignment;
+  const Bytes on = round_down(size, unit);
+  return dice_.pick({on, on, on + unit, on + unit, std::max(on, unit) - unit});
+}
+
+Shape Author::small_shape() {
+  const auto bytes = static_cast<std::uint32_t>(dice_.scaled(0, small_bytes_));
+  const auto refs = static_cast<std::uint32_t>(dice_.scaled(0, std::min<Bytes>(small_bytes_ / 4, 64)));
+  const Kind kind = dice_.pick({Kind::byte_array, Kind::ref_array, Kind::instance});
+  if (kind == Kind::byte_array) return {kind, 0, bytes};
+  if (kind == Kind::ref_array || profile_.has(TENURE_NO_INSTANCES)) return {Kind::ref_array, refs, 0};
+  return {kind, refs % 8, bytes % 64};
+}
+
+Shape Author::shape_of_size(Bytes size) {
+  const Layout& layout = profile_.layout;
+  // Any length that rounds up to the same size.
+  const auto content = [&](Kind kind) {
+    const Bytes padded = size - std::min(size, dice_.below(layout.alignment));
+    return std::min<Bytes>(padded - std::min(padded, layout.header_of(kind)), max_array_length);
+  };
+  // References cost far more to check than bytes do, so large arrays of them are rare.
+  if (dice_.one_in(size <= 2 * kib ? 3 : 32) && size <= 256 * kib) {
+    if (size > 2 * kib || dice_.one_in(2) || profile_.has(TENURE_NO_INSTANCES)) {
+      const Bytes refs = (content(Kind::ref_array) + layout.reference - 1) / layout.reference;
+      return {Kind::ref_array, static_cast<std::uint32_t>(refs), 0};
+    }
+    const Bytes fields = content(Kind::instance);
+    const Bytes refs = dice_.scaled(0, fields / layout.reference);
+    return {Kind::instance, static_cast<std::uint32_t>(refs),
+            static_cast<std::uint32_t>(fields - refs * layout.reference)};
+  }
+  return {Kind::byte_array, 0, static_cast<std::uint32_t>(content(Kind::byte_array))};
+}
+
+// The ends of an object and the edges of cards are where a barrier or a scan is off by one.
+std::uint32_t Author::index_in(Variable holder) {
+  const std::uint32_t length = object_in(holder).shape.refs;
+  const std::uint32_t anywhere = dice_.below(length);
+  const std::uint32_t card_edge = anywhere / refs_per_card * refs_per_card + refs_per_card - 6;
+  const std::uint32_t index =
+      dice_.pick({0U, length - 1, anywhere, anywhere, card_edge + dice_.below(8U)});
+  return index < length ? index : anywhere;
+}
+
+Variable Author::any_target() {
+  const bool spare = mentioned_ < scenario_.variables.size();
+  if (spare && (mentioned_ < 2 || !dice_.one_in(3))) return mentioned_;
+  // Favouring the later variables lets the objects in the earlier ones grow old.
+  return std::max({dice_.below(mentioned_), dice_.below(mentioned_), dice_.below(mentioned_)});
+}
+
+Variable Author::any_source() {
+  return any_variable([](const Object& object) { return object.number != 0; });
+}
+
+Variable Author::any_holder() {
+  return any_variable([](const Object& object) { return object.shape.refs != 0; });
+}
+
+}  // namespace tenure

@@ -1,0 +1,143 @@
+// Moves that bring one of the policy's comparisons to within a word of its boundary.
+#include <algorithm>
+#include <array>
+
+#include "tenure/model/rules.hpp"
+#include "tenure/properties/generator/author.hpp"
+
+namespace tenure {
+namespace {
+
+Bytes less(Bytes from, Bytes amount) { return from - std::min(from, amount); }
+
+}  // namespace
+
+// Garbage of this size, or of the largest that is not pretenured.
+Statement Author::eden_filler(Bytes size) const {
+  const Config& config = machine_.config();
+  const Layout& layout = profile_.layout;
+  size = std::min({size, config.capacities.eden, gib});
+  if (const Bytes threshold = config.tuning.pretenure_bytes; threshold >= word_bytes) {
+    size = std::min(size, less(round_down(threshold, layout.alignment), layout.alignment));
+  }
+  return {.shape = {.bytes = static_cast<std::uint32_t>(less(size, layout.array_header))}};
+}
+
+// Starts a pause now, by asking or by missing Eden.
+void Author::pause() {
+  if (dice_.one_in(2) && add({.op = Op::gc_minor})) return;
+  const std::array filler{eden_filler(free_in(Space::eden) + profile_.layout.alignment)};
+  const Bytes rounds = free_in(Space::eden) / profile_.layout.size_of(filler[0].shape) + 1;
+  if (rounds <= (profile_.has(TENURE_NO_MINOR_ON_REQUEST) ? 20 : 2)) return add_loop(rounds, filler);
+  add({.op = Op::gc_minor});
+}
+
+void Author::full_collection() { add({.op = Op::gc_full}); }
+
+// Runs minor collections until some survivor is about at the threshold.
+void Author::age() {
+  const Heap& heap = machine_.heap();
+  const std::vector<Cell>& survivors = heap.cells[Space::from];
+  const std::uint32_t age =
+      survivors.empty() || dice_.one_in(3) ? 0 : survivors[dice_.below(survivors.size())].age;
+  const Bytes goal = std::min(machine_.config().tuning.max_threshold, max_age);
+  const Bytes rounds = dice_.one_in(4) ? dice_.scaled(2, 16)
+                                       : less(goal + dice_.pick({0U, 1U, 1U, 1U, 2U}), age + 1);
+  if (!profile_.has(TENURE_NO_MINOR_ON_REQUEST)) {
+    return add_loop(rounds, std::array{Statement{.op = Op::gc_minor}});
+  }
+  const Bytes over_half = machine_.config().capacities.eden / 2 + profile_.layout.alignment;
+  add_loop(rounds + 1, std::array{eden_filler(over_half)});
+}
+
+void Author::aim_at_allocation() {
+  const Config& config = machine_.config();
+  const Bytes pretenure = config.tuning.pretenure_bytes;
+  Bytes size = dice_.pick({free_in(Space::eden), free_in(Space::eden), config.capacities.eden,
+                           free_in(Space::old), pretenure != 0 ? pretenure : free_in(Space::eden),
+                           dice_.scaled(16, config.capacities.eden * 2)});
+  if (machine_.heap().tight && dice_.one_in(2)) {
+    allocate(no_variable, shape_of_size(free_in(Space::eden)));
+    size = dice_.pick({free_in(Space::from), free_in(Space::from), free_in(Space::old)});
+  }
+  allocate_about(dice_.one_in(3) ? no_variable : any_target(), size);
+}
+
+// The survivors will just fill to-space, or the share of it that lowers the threshold.
+void Author::aim_at_survivors() {
+  const Config& config = machine_.config();
+  const bool one_age = dice_.one_in(2);
+  const auto age_limit = static_cast<std::uint32_t>(one_age ? 1 : machine_.heap().threshold);
+  const Variable target = any_target();
+  add({.op = Op::assign, .target = target});
+  Bytes copied = 0;
+  for (const Cell& cell : survivors(machine_.graph(), machine_.heap())) {
+    if (cell.age < age_limit) copied += cell.size;
+  }
+  const Bytes goal = one_age || dice_.one_in(2) ? survivor_target(config) : config.capacities.survivor;
+  if (goal <= copied || goal - copied > free_in(Space::eden)) return;
+  allocate_about(target, goal - copied);
+  pause();
+}
+
+// Fills old with one live object until about this much is free.
+void Author::leave_in_old(Bytes free) {
+  if (free_in(Space::old) < free + 16) return;
+  const Variable target = any_target();
+  allocate_about(target, free_in(Space::old) - free);
+  if (dice_.one_in(4)) add({.op = Op::assign, .target = target});
+}
+
+void Author::aim_at_guarantee() {
+  const Heap& heap = machine_.heap();
+  const auto young = [&] { return heap.used[Space::eden] + heap.used[Space::from]; };
+  if (dice_.one_in(2)) {
+    leave_in_old(expected_promotion(machine_.config(), heap));
+    // The average is consulted only when old cannot hold all of young.
+    if (young() < free_in(Space::old)) add(eden_filler(free_in(Space::eden)));
+  } else if (free_in(Space::old) > young() + free_in(Space::eden)) {
+    leave_in_old(young());
+  } else if (free_in(Space::old) > young()) {
+    allocate_about(no_variable, free_in(Space::old) - young());
+  }
+  pause();
+}
+
+// Old will just hold what is promoted, or only part of it, or will be left with just its reserve.
+void Author::aim_at_promotion() {
+  const Config& config = machine_.config();
+  if (dice_.one_in(2)) allocate_about(any_target(), dice_.between(0, free_in(Space::eden)));
+  Bytes copied = 0;
+  Bytes promoted = 0;
+  for (const Cell& cell : survivors(machine_.graph(), machine_.heap())) {
+    const bool stays =
+        cell.age < machine_.heap().threshold && copied + cell.size <= config.capacities.survivor;
+    (stays ? copied : promoted) += cell.size;
+  }
+  const Bytes reserve = config.rules.flow == Flow::escalating ? old_reserve : 0;
+  leave_in_old(dice_.pick({promoted, promoted + reserve, dice_.below(promoted), dice_.below(promoted)}));
+  pause();
+}
+
+// A dead run will just fit the dead-wood budget, or the young objects will just fit old.
+void Author::aim_at_full_collection() {
+  const Config& config = machine_.config();
+  const Bytes budget = dead_wood_budget(config, machine_.heap().full_collections + 2);
+  if (budget != 0 && dice_.one_in(2)) {
+    const Variable doomed = any_target();
+    allocate_about(doomed, budget);
+    new_object();
+    full_collection();
+    add({.op = Op::assign, .target = doomed});
+  } else {
+    const std::vector<char> live = machine_.graph().reachable();
+    Bytes live_young = 0;
+    for (const Cell& cell : machine_.heap().cells[Space::eden]) {
+      if (live[cell.id] != 0 && !dice_.one_in(8)) live_young += cell.size;
+    }
+    leave_in_old(live_young);
+  }
+  full_collection();
+}
+
+}  // namespace tenure

@@ -1,0 +1,21 @@
+#include "tenure/properties/generator/scenarios.hpp"
+
+#include "tenure/properties/generator/author.hpp"
+
+namespace tenure {
+
+Scenario generate_scenario(const Plan& plan, Dice& dice) {
+  const Profile& profile = plan.profile;
+  Settings settings = generate_settings(plan, dice);
+  const bool churns = profile.has(TENURE_RECLAIMS) && !profile.follows_model() &&
+                      dice.one_in(profile.has(TENURE_IS_JVM) ? 20 : 200);
+  if (churns && settings.heap && profile.fixed_capacities.old == 0) settings.heap->old = mib;
+  const std::uint64_t steps = settings.heap ? dice.scaled(32, 400) : dice.scaled(24, 160);
+
+  Author author(std::move(settings), profile, dice);
+  if (churns) author.churn();
+  while (author.steps() < steps) author.improvise();
+  return std::move(author).finish();
+}
+
+}  // namespace tenure

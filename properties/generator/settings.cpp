@@ -1,0 +1,147 @@
+#include <algorithm>
+
+#include "tenure/model/collections.hpp"
+#include "tenure/model/text/flags.hpp"
+#include "tenure/properties/generator/scenarios.hpp"
+
+namespace tenure {
+namespace {
+
+Policy draw_policy(const Plan& plan, Dice& dice) {
+  if (plan.policy) return *plan.policy;
+  if (!plan.profile.policy.empty()) return parse_policy(plan.profile.policy);
+  const auto any_preset = [&] { return presets()[dice.below(presets().size())]; };
+  // Four presets have nearly the same rules, so the two others get a larger share.
+  Policy policy = dice.one_in(3) ? dice.pick({presets().front(), presets().back()}) : any_preset();
+  if (!dice.one_in(10)) return policy;
+  Rules& rules = policy.rules;
+  rules.pretenure = dice.pick({Pretenure::above, Pretenure::at_least});
+  rules.dynamic_age = dice.pick({DynamicAge::single, DynamicAge::cumulative, DynamicAge::off});
+  rules.guarantee = dice.pick({Guarantee::mean, Guarantee::padded});
+  rules.flow = dice.pick({Flow::simple, Flow::escalating, Flow::direct});
+  rules.failed_promotion = dice.pick({FailedPromotion::swap, FailedPromotion::stay});
+  rules.full_ages = dice.pick({FullAges::keep, FullAges::reset});
+  rules.dead_wood = dice.pick({DeadWood::off, DeadWood::on});
+  rules.system_gc = dice.pick({SystemGc::minor_first, SystemGc::full_only});
+  return policy;
+}
+
+Capacities draw_capacities(const Settings& settings, const Profile& profile, bool tiny, Dice& dice) {
+  const Bytes unit = std::max(word_bytes, profile.layout.alignment);
+  Capacities sizes;
+  sizes.eden = tiny ? dice.scaled(256, 4 * kib) : dice.scaled(4 * kib, 256 * kib);
+  sizes.survivor = dice.one_in(8) ? dice.scaled(16, sizes.eden / 4)
+                                  : dice.scaled(sizes.eden / 8, sizes.eden * 2);
+  sizes.old = dice.scaled(dice.one_in(8) ? sizes.eden / 4 : sizes.eden, sizes.eden * 32);
+  // Below this reserve every pause ends in a full collection, and no object ever grows old.
+  if (settings.policy.rules.flow == Flow::escalating && !dice.one_in(16)) sizes.old += old_reserve;
+  if (profile.claims == 0) sizes.old += 8 * sizes.eden;
+
+  const Capacities& fixed = profile.fixed_capacities;
+  const Bytes grain = dice.one_in(4) && sizes.survivor >= 512 ? 512 : unit;  // whole cards
+  return {fixed.eden != 0 ? round_up(fixed.eden, unit) : round_up(sizes.eden, grain),
+          fixed.survivor != 0 ? round_up(fixed.survivor, unit) : round_up(sizes.survivor, grain),
+          fixed.old != 0 ? round_up(fixed.old, unit) : round_up(sizes.old, grain)};
+}
+
+void draw_sizing(Settings& settings, const Policy& subjects, const Profile& profile, Dice& dice) {
+  // A real JVM must get through its start-up with no minor collection.
+  const bool real = profile.has(TENURE_IS_JVM);
+  while (true) {
+    Sizing& sizing = settings.sizing = {};
+    if (dice.one_in(8)) return;
+    sizing.heap = dice.between(real ? 8 : 4, 24) * mib;
+    sizing.young = dice.between(sizing.heap / 8, sizing.heap * 7 / 8) / kib * kib;
+    sizing.survivor_ratio = dice.pick({8U, 8U, 6U, 4U, 3U, 2U, 1U, 30U});
+    if (dice.one_in(4)) {
+      sizing.young.reset();
+      sizing.new_ratio = dice.pick({1U, 2U, 3U});
+    }
+    Settings theirs = settings;
+    theirs.policy = subjects;
+    const Capacities sizes = capacities(settings);
+    const bool starts = sizes.eden >= 3 * mib && sizes.old >= profile.resident + mib;
+    if (sizes == capacities(theirs) && (starts || !real)) return;
+  }
+}
+
+// Only flags that the subject's own policy takes too.
+void draw_tuning(Settings& settings, const Policy& subjects, const Profile& profile, Dice& dice) {
+  const auto both = [&](auto holds) { return holds(settings.policy) && holds(subjects); };
+  const Capacities sizes = capacities(settings);
+  Tuning& tuning = settings.tuning;
+
+  const std::uint32_t highest =
+      std::min(settings.policy.dialect.highest_threshold, subjects.dialect.highest_threshold);
+  tuning.max_threshold = dice.pick({15U, 15U, highest, highest, 0U, 1U, 1U, 2U, 3U, dice.below(16U)});
+  if (tuning.max_threshold > max_age && dice.one_in(3)) {
+    tuning.never_tenure =
+        both([](const Policy& policy) { return policy.dialect.tenure_switches == FlagUse::obeyed; });
+  }
+  if (dice.one_in(2)) tuning.target_survivor_percent = dice.pick({0U, 100U, 90U, dice.below(101U)});
+  if (dice.one_in(3) && (profile.claims == 0 || (profile.claims & TENURE_PRETENURE) != 0)) {
+    const Bytes least = profile.has(TENURE_NO_MINOR_ON_REQUEST) ? sizes.eden / 16 : 32;
+    tuning.pretenure_bytes = dice.one_in(32) ? dice.below(Bytes{32})
+                                             : dice.scaled(least, sizes.eden + sizes.eden / 4);
+    if (dice.one_in(2)) tuning.pretenure_bytes = round_down(tuning.pretenure_bytes, word_bytes);
+  }
+  if (both([](const Policy& policy) { return policy.rules.guarantee == Guarantee::mean; })) {
+    tuning.handle_promotion_failure = !dice.one_in(4);
+  }
+  if (both([](const Policy& policy) { return policy.rules.guarantee == Guarantee::padded; })) {
+    if (dice.one_in(4)) tuning.average_weight_percent = dice.pick({0U, 100U, dice.below(101U)});
+    if (dice.one_in(3)) tuning.promoted_padding = dice.pick({0U, 0U, 1U, dice.below(10U)});
+  }
+  if (both([](const Policy& policy) { return policy.rules.dead_wood == DeadWood::on; })) {
+    if (dice.one_in(2)) tuning.dead_wood_percent = dice.pick({0U, 1U, 20U, 100U, dice.below(101U)});
+    if (dice.one_in(4)) tuning.always_compact_count = dice.pick({1U, 2U, 3U, 100U});
+  }
+}
+
+void draw_start(Settings& settings, const Profile& profile, Dice& dice) {
+  if (profile.has(TENURE_IS_JVM)) {
+    settings.resident = profile.resident;
+    settings.history = profile.history;
+    return;
+  }
+  if (!profile.follows_model()) return;
+  const Capacities sizes = capacities(settings);
+  const Bytes unit = std::max(word_bytes, profile.layout.alignment);
+  if (dice.one_in(3)) settings.resident = round_down(dice.scaled(unit, sizes.old * 3 / 4), unit);
+  if (!dice.one_in(6)) return;
+  settings.history.resize(dice.one_in(16) ? dice.between(9, 120) : dice.between(1, 4));
+  for (Bytes& sample : settings.history) {
+    sample = dice.one_in(3) ? 0 : round_down(dice.scaled(16, sizes.old), word_bytes);
+  }
+}
+
+}  // namespace
+
+std::vector<Policy> Plan::policies() const {
+  if (policy) return {*policy};
+  if (!profile.policy.empty()) return {parse_policy(profile.policy)};
+  return {presets().begin(), presets().end()};
+}
+
+Settings generate_settings(const Plan& plan, Dice& dice) {
+  const Profile& profile = plan.profile;
+  Settings settings{.policy = draw_policy(plan, dice)};
+  const Policy subjects = profile.policy.empty() ? settings.policy : parse_policy(profile.policy);
+
+  // A collector that does not tell its sizes may need far more than a tiny Eden to collect at all.
+  const bool sizes_unknown = profile.claims == 0;
+  const bool mixed = plan.sizes == HeapSizes::mixed && profile.fixed_capacities.eden == 0;
+  if (profile.has(TENURE_IS_JVM) || plan.sizes == HeapSizes::jvm ||
+      (mixed && dice.one_in(sizes_unknown ? 128 : 512))) {
+    draw_sizing(settings, subjects, profile, dice);
+  } else {
+    const bool tiny = !mixed || !dice.one_in(sizes_unknown ? 4 : 24);
+    settings.heap = draw_capacities(settings, profile, tiny, dice);
+  }
+  draw_tuning(settings, subjects, profile, dice);
+  draw_start(settings, profile, dice);
+  if (!profile.flags.empty()) apply_flags(profile.flags, settings);
+  return settings;
+}
+
+}  // namespace tenure

@@ -1,0 +1,20 @@
+// Scenarios as RapidCheck values, for properties of your own: see docs/subjects.md.
+#pragma once
+
+#include <rapidcheck/Gen.h>
+
+#include <ostream>
+
+#include "tenure/properties/generator/scenarios.hpp"
+
+namespace tenure {
+
+// Settings and statements together. RapidCheck shrinks them with the edits of Tenure's shrinker.
+rc::Gen<Scenario> scenarios(Plan plan);
+
+namespace model {
+// How RapidCheck and GoogleTest print a counterexample: as a .gc file.
+std::ostream& operator<<(std::ostream& out, const Scenario& scenario);
+}  // namespace model
+
+}  // namespace tenure

@@ -1,0 +1,37 @@
+// Runs generated cases on workers until one fails.
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+
+#include "tenure/properties/worker/worker.hpp"
+
+namespace tenure {
+
+struct Search {
+  Plan plan;
+  std::uint64_t seed = 0;
+  std::uint64_t cases = 0;
+  std::optional<std::chrono::duration<double>> time = std::nullopt;  // whichever comes first
+  unsigned jobs = 1;
+  std::set<std::string> known;  // signatures that do not end the search
+  std::function<void(const Tally&)> on_progress = nullptr;
+};
+
+struct SearchResult {
+  Tally tally;
+  std::optional<Worker::Stop> stop;             // the failing case with the lowest index
+  std::map<std::string, std::uint64_t> known;  // how many cases hit each known failure
+};
+
+// The result depends on the seed and not on the jobs. Ctrl-C ends it early. Throws InputError.
+SearchResult search(const SubjectSpec& subject, const Search& search);
+
+// About ten seconds' worth.
+std::uint64_t default_cases(const Plan& plan);
+
+}  // namespace tenure

@@ -1,0 +1,76 @@
+#include "tenure/properties/shrinker/edits.hpp"
+
+#include <algorithm>
+
+#include "tenure/model/limits.hpp"
+
+namespace tenure {
+
+Edits simple_edits(const Draft& draft) {
+  Edits edits;
+  for (const Pass pass : {delete_runs, delete_one, fold_repeats, reset_settings, lower_numbers}) {
+    for (Edit& edit : pass(draft)) edits.push_back(std::move(edit));
+  }
+  return edits;
+}
+
+bool is_valid(const Settings& settings) {
+  const Capacities sizes = capacities(settings);
+  const auto is_size = [](Bytes bytes) { return bytes % word_bytes == 0 && bytes <= max_heap_bytes; };
+  const Tuning& tuning = settings.tuning;
+  return std::min({sizes.eden, sizes.survivor, sizes.old}) > 0 && is_size(sizes.eden) &&
+         is_size(sizes.survivor) && is_size(sizes.old) && is_size(sizes.total()) &&
+         is_size(settings.resident) && settings.resident <= sizes.old &&
+         tuning.max_threshold <= settings.policy.dialect.highest_threshold &&
+         (!tuning.never_tenure || tuning.max_threshold > max_age);
+}
+
+// Braces stay, so that loops keep their bounds. Erasing a `repeat` makes its body run once.
+void erase_statements(Scenario& scenario, std::size_t first, std::size_t count) {
+  std::vector<Statement>& statements = scenario.statements;
+  const auto begin = statements.begin() + static_cast<std::ptrdiff_t>(first);
+  const auto end = begin + static_cast<std::ptrdiff_t>(std::min(count, statements.size() - first));
+  if (count == 1 && begin->op == Op::repeat) begin->amount = 1;
+  statements.erase(std::remove_if(begin, end,
+                                  [](const Statement& each) {
+                                    return each.op != Op::repeat && each.op != Op::end;
+                                  }),
+                   end);
+}
+
+void insert_statement(Scenario& scenario, std::size_t position, const Statement& statement) {
+  scenario.statements.insert(scenario.statements.begin() + static_cast<std::ptrdiff_t>(position),
+                             statement);
+}
+
+void switch_policy(Settings& settings, const Policy& policy) {
+  const Tuning usual;
+  Tuning& tuning = settings.tuning;
+  settings.policy = policy;
+  if (policy.dialect.old_size == FlagUse::refused) settings.sizing.old.reset();
+  if (policy.dialect.tenure_switches != FlagUse::obeyed) tuning.never_tenure = false;
+  tuning.max_threshold = std::min(tuning.max_threshold, policy.dialect.highest_threshold);
+  if (policy.rules.guarantee == Guarantee::mean) {
+    tuning.average_weight_percent = usual.average_weight_percent;
+    tuning.promoted_padding = usual.promoted_padding;
+  } else {
+    tuning.handle_promotion_failure = usual.handle_promotion_failure;
+  }
+  if (policy.rules.dead_wood == DeadWood::off) {
+    tuning.dead_wood_percent = usual.dead_wood_percent;
+    tuning.always_compact_count = usual.always_compact_count;
+  }
+}
+
+void resize_object(Shape& shape, Bytes size, const Layout& layout) {
+  const Bytes content = size - std::min(size, layout.header_of(shape.kind));
+  if (shape.kind == Kind::ref_array) {
+    shape.refs = static_cast<std::uint32_t>(std::min<Bytes>(content / layout.reference, max_array_length));
+    return;
+  }
+  const Bytes most = shape.kind == Kind::instance ? max_instance_fields - shape.refs : max_array_length;
+  shape.bytes = static_cast<std::uint32_t>(
+      std::min(content - std::min(content, shape.refs * layout.reference), most));
+}
+
+}  // namespace tenure

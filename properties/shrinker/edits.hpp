@@ -1,0 +1,60 @@
+// The changes that the shrinker tries. Each pass lists edits of one kind, boldest first, and knows
+// nothing of the others. An edit need not keep the scenario tidy, or even runnable.
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "tenure/properties/profile.hpp"
+
+namespace tenure {
+
+using Edit = std::function<void(Scenario&)>;
+using Edits = std::vector<Edit>;
+
+struct Draft {
+  const Scenario& scenario;
+  Layout layout{};
+  bool any_capacities = true;  // the subject takes a `heap` line
+  bool any_policy = false;     // neither the user nor the subject has named one
+};
+using Pass = Edits (*)(const Draft&);
+
+// statement_edits.cpp
+Edits delete_runs(const Draft& draft);
+Edits delete_one(const Draft& draft);
+Edits delete_pairs(const Draft& draft);
+Edits delete_variables(const Draft& draft);
+Edits fold_repeats(const Draft& draft);
+Edits replace_statements(const Draft& draft);
+Edits merge_variables(const Draft& draft);
+Edits move_statements(const Draft& draft);
+
+// size_edits.cpp
+Edits scale_down(const Draft& draft);
+Edits lower_numbers(const Draft& draft);
+Edits lower_in_pairs(const Draft& draft);
+Edits delete_and_compensate(const Draft& draft);
+Edits reset_settings(const Draft& draft);
+Edits use_default_heap(const Draft& draft);
+
+// detours.cpp: edits that make nothing simpler, but may let other statements go.
+Edits unroll_loops(const Draft& draft);
+Edits make_collections_explicit(const Draft& draft);
+Edits take_shortcuts(const Draft& draft);
+
+// The cheap passes together, for RapidCheck.
+Edits simple_edits(const Draft& draft);
+
+// Whether the readers would accept these settings.
+bool is_valid(const Settings& settings);
+
+// For passes.
+void erase_statements(Scenario& scenario, std::size_t first, std::size_t count = 1);
+void insert_statement(Scenario& scenario, std::size_t position, const Statement& statement);
+// Resets the flags that the new policy does not take.
+void switch_policy(Settings& settings, const Policy& policy);
+// Changes its length so that it takes about this many bytes.
+void resize_object(Shape& shape, Bytes size, const Layout& layout);
+
+}  // namespace tenure

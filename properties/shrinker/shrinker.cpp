@@ -1,0 +1,237 @@
+#include "tenure/properties/shrinker/shrinker.hpp"
+
+#include <algorithm>
+#include <set>
+#include <unordered_set>
+
+#include "tenure/model/limits.hpp"
+#include "tenure/model/machine.hpp"
+#include "tenure/model/text/scenario_text.hpp"
+#include "tenure/properties/shrinker/edits.hpp"
+#include "tenure/properties/shrinker/order.hpp"
+
+namespace tenure {
+namespace {
+
+// Work is in rough microseconds. Past the budget, only single statements are still deleted.
+constexpr std::uint64_t work_budget = 8'000'000;
+constexpr std::uint64_t slow_work_budget = 60'000'000;  // where each attempt starts a JVM
+
+class Shrinker {
+ public:
+  Shrinker(Worker& worker, const ShrinkOptions& options, const Finding& found, bool isolated)
+      : worker_(worker),
+        profile_(worker.profile()),
+        options_(options),
+        signature_(found.violation.signature()),
+        isolated_(isolated),
+        current_(found),
+        best_(found) {}
+
+  Finding run() {
+    try {
+      drop_skipped_statements();
+      do {
+        descend({delete_variables, scale_down, delete_runs, delete_one, reset_settings});
+        take_detours(make_collections_explicit);
+        descend_fully();
+      } while (take_detours(unroll_loops) || take_detours(take_shortcuts));
+      unlimited_ = true;
+      apply(use_default_heap);
+      while (apply(delete_one) || apply(fold_repeats)) {
+      }
+    } catch (const Interrupted&) {
+      best_.interrupted = true;
+    }
+    best_.attempts = attempts_;
+    return best_;
+  }
+
+ private:
+  [[nodiscard]] Draft draft() const {
+    return {current_.scenario, profile_.layout, !profile_.has(TENURE_IS_JVM),
+            !options_.keep_policy && profile_.policy.empty()};
+  }
+
+  [[nodiscard]] bool may_work() const {
+    return unlimited_ || work_ < (profile_.has(TENURE_IS_JVM) ? slow_work_budget : work_budget);
+  }
+
+  void charge(const Scenario& scenario, const Verdict& verdict) {
+    ++attempts_;
+    std::uint64_t work = 40 + scenario.statements.size() + capacities(scenario.settings).total() / (4 * kib);
+    work += verdict.violation ? verdict.violation->step : count_steps(scenario.statements);
+    if (profile_.has(TENURE_IS_JVM)) work += 200'000;
+    if (verdict.violation && verdict.violation->rule == Rule::hang) work += 100'000;
+    if (isolated_ || (verdict.violation && verdict.violation->rule == Rule::crash)) work += 3000;
+    work_ += work;
+  }
+
+  // The scenario without the statements that cannot run, if it then fails the same way.
+  std::optional<Finding> fails(Scenario scenario) {
+    if (!is_valid(scenario.settings) || count_steps(scenario.statements) > max_steps) return std::nullopt;
+    const std::size_t key = std::hash<std::string>{}(format_scenario(scenario));
+    if (passing_.contains(key)) return std::nullopt;
+    while (true) {
+      if (isolated_) worker_.restart();
+      Verdict verdict;
+      try {
+        verdict = worker_.check(scenario, {.lenient = true, .impatient = true});
+      } catch (const InputError&) {
+        // The subject does not take these settings.
+      }
+      charge(scenario, verdict);
+      if (!verdict.violation || verdict.violation->signature() != signature_) break;
+      // A worker that died could not say what it had skipped.
+      if (verdict.violation->rule >= Rule::crash) verdict.skipped = unrunnable(scenario, verdict.violation->step);
+      if (verdict.skipped.empty()) return Finding{std::move(scenario), std::move(*verdict.violation)};
+      std::ranges::sort(verdict.skipped, std::greater());
+      for (const std::size_t index : verdict.skipped) erase_statements(scenario, index);
+      tidy(scenario);
+    }
+    passing_.insert(key);
+    return std::nullopt;
+  }
+
+  std::vector<std::size_t> unrunnable(const Scenario& scenario, std::uint64_t steps) const {
+    std::set<std::size_t> skipped;
+    Machine machine(scenario, profile_.layout);
+    Cursor cursor(scenario.statements);
+    for (const Statement* next = cursor.next(); next != nullptr && steps > 0; next = cursor.next()) {
+      if (machine.graph().obstacle(*next) || profile_.obstacle(*next, machine.graph())) {
+        skipped.insert(next - scenario.statements.data());
+      } else if (is_step(next->op)) {
+        machine.step(*next);
+        --steps;
+      }
+    }
+    return {skipped.begin(), skipped.end()};
+  }
+
+  void adopt(Finding finding) {
+    current_ = std::move(finding);
+    if (!is_simpler(current_.scenario, best_.scenario)) return;
+    best_ = current_;
+    best_.attempts = attempts_;
+    if (options_.on_progress) options_.on_progress(best_);
+  }
+
+  [[nodiscard]] Scenario edited(const Edit& edit) const {
+    Scenario scenario = current_.scenario;
+    edit(scenario);
+    tidy(scenario);
+    return scenario;
+  }
+
+  // A statement in a loop may be skipped in only some rounds, so the loop may have to go first.
+  void drop_skipped_statements() {
+    Edits edits = unroll_loops(draft());
+    edits.insert(edits.begin(), [](Scenario&) {});
+    for (const Edit& edit : edits) {
+      if (auto finding = fails(edited(edit))) {
+        best_ = current_ = std::move(*finding);
+        return;
+      }
+    }
+  }
+
+  bool apply(Pass pass) {
+    bool improved = false;
+    Edits edits = pass(draft());
+    for (std::size_t i = 0; i < edits.size() && may_work();) {
+      Scenario scenario = edited(edits[i]);
+      auto finding = is_simpler(scenario, current_.scenario) ? fails(std::move(scenario)) : std::nullopt;
+      if (!finding) {
+        ++i;
+        continue;
+      }
+      adopt(std::move(*finding));
+      improved = true;
+      // The edits that are left are about as many from the end as before.
+      const std::size_t left = edits.size() - i;
+      edits = pass(draft());
+      i = std::min(i, edits.size() - std::min(edits.size(), left));
+    }
+    return improved;
+  }
+
+  // After a success it starts over, since the earlier passes are the cheaper and the bolder.
+  void descend(std::initializer_list<Pass> passes) {
+    while (std::ranges::any_of(passes, [this](Pass pass) { return apply(pass); })) {
+    }
+  }
+
+  void descend_fully() {
+    descend({delete_one, delete_runs, reset_settings, delete_and_compensate, fold_repeats,
+             replace_statements, merge_variables, delete_pairs, scale_down, lower_numbers,
+             move_statements, lower_in_pairs});
+  }
+
+  bool take_detours(Pass pass) {
+    const Finding start = best_;
+    current_ = start;
+    for (const Edit& edit : pass(draft())) {
+      Scenario scenario = edited(edit);
+      auto finding = may_work() && scenario != start.scenario ? fails(std::move(scenario)) : std::nullopt;
+      if (!finding) continue;
+      adopt(std::move(*finding));
+      descend({delete_runs, delete_one, fold_repeats, replace_statements, merge_variables, delete_pairs});
+      current_ = best_;
+      if (is_simpler(best_.scenario, start.scenario)) return true;
+    }
+    return false;
+  }
+
+  Worker& worker_;
+  const Profile& profile_;
+  const ShrinkOptions& options_;
+  std::string signature_;
+  bool isolated_;  // each attempt gets a new process
+  Finding current_;
+  Finding best_;
+  std::unordered_set<std::size_t> passing_;  // by hash
+  std::uint64_t attempts_ = 0;
+  std::uint64_t work_ = 0;
+  bool unlimited_ = false;
+};
+
+// Runs it in a fresh process, and takes a JVM's start-up into the scenario so that it is complete.
+std::optional<Finding> confirm(Worker& worker, Finding finding) {
+  worker.restart();
+  Verdict verdict = worker.check(finding.scenario, {.lenient = true});
+  if (!verdict.violation) return std::nullopt;
+  if (worker.profile().has(TENURE_IS_JVM) && verdict.violation->rule < Rule::crash) {
+    finding.scenario.settings.resident = verdict.resident;
+    finding.scenario.settings.history = verdict.history;
+  }
+  finding.violation = std::move(*verdict.violation);
+  return finding;
+}
+
+}  // namespace
+
+Finding shrink(Worker& worker, const Scenario& scenario, const Violation& seen,
+               const ShrinkOptions& options) {
+  Finding found{scenario, seen};
+  try {
+    std::optional<Finding> confirmed;
+    for (int tries = 0; tries < 3 && !confirmed; ++tries) confirmed = confirm(worker, found);
+    found.flaky = !confirmed;
+    if (!confirmed) return found;
+    found = *confirmed;
+
+    // What one case leaves behind in a worker may have helped the next to fail.
+    for (const bool isolated : {false, true}) {
+      Finding shrunk = Shrinker(worker, options, found, isolated).run();
+      if (shrunk.interrupted) return shrunk;
+      confirmed = confirm(worker, shrunk);
+      if (confirmed && confirmed->violation.signature() == found.violation.signature()) return *confirmed;
+    }
+    found.flaky = true;
+  } catch (const Interrupted&) {
+    found.interrupted = true;
+  }
+  return found;
+}
+
+}  // namespace tenure

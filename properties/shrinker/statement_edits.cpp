@@ -1,0 +1,206 @@
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+#include "tenure/properties/shrinker/edits.hpp"
+
+namespace tenure {
+namespace {
+
+// The passes that try every pair wait until a scenario is this short.
+constexpr std::size_t short_enough = 40;
+
+bool is_brace(const Statement& statement) {
+  return statement.op == Op::repeat || statement.op == Op::end;
+}
+
+void rename(Scenario& scenario, std::size_t first, Variable from, Variable to) {
+  for (std::size_t i = first; i < scenario.statements.size(); ++i) {
+    Statement& statement = scenario.statements[i];
+    if (statement.source == from) statement.source = to;
+    if (statement.target == from) statement.target = to;
+  }
+}
+
+// Plainer statements that may do the same job.
+std::vector<Statement> stand_ins(const Statement& statement, const Layout& layout) {
+  std::vector<Statement> plainer{{.op = Op::gc_minor}, {.op = Op::gc_full}};
+  const auto but = [&](auto change) { change(plainer.emplace_back(statement)); };
+  const Shape shape = statement.shape;
+  if (statement.op == Op::allocate) {
+    but([](Statement& s) { s.target = no_variable; });
+    for (const Kind kind : {Kind::byte_array, Kind::ref_array}) {
+      but([&](Statement& s) { resize_object(s.shape = {kind}, layout.size_of(shape), layout); });
+    }
+    but([&](Statement& s) { s.shape = {Kind::ref_array, shape.refs, 0}; });
+    but([&](Statement& s) { s.shape = {Kind::byte_array, 0, shape.bytes}; });
+  }
+  if (statement.op == Op::assign || statement.op == Op::store) {
+    but([](Statement& s) { s.source = no_variable; });
+  }
+  if (statement.op == Op::assign || statement.op == Op::load) {
+    plainer.push_back({.op = Op::assign, .target = statement.target});
+    plainer.push_back({.op = Op::allocate, .target = statement.target});
+  }
+  if (statement.op == Op::lock) but([](Statement& s) { s.op = Op::hash; });
+  return plainer;
+}
+
+}  // namespace
+
+Edits delete_runs(const Draft& draft) {
+  const std::size_t count = draft.scenario.statements.size();
+  Edits edits;
+  for (std::size_t run = std::bit_floor(count); run > 1; run /= 2) {
+    for (std::size_t first = (count - 1) / run * run + run; first >= run;) {
+      first -= run;
+      edits.emplace_back([=](Scenario& s) { erase_statements(s, first, run); });
+    }
+  }
+  return edits;
+}
+
+Edits delete_one(const Draft& draft) {
+  Edits edits;
+  for (std::size_t i = draft.scenario.statements.size(); i-- > 0;) {
+    edits.emplace_back([=](Scenario& s) { erase_statements(s, i); });
+  }
+  return edits;
+}
+
+Edits delete_pairs(const Draft& draft) {
+  const std::size_t count = draft.scenario.statements.size();
+  Edits edits;
+  for (std::size_t second = 1; second < count && count <= short_enough; ++second) {
+    for (std::size_t first = 0; first < second; ++first) {
+      edits.emplace_back([=](Scenario& s) {
+        erase_statements(s, second);
+        erase_statements(s, first);
+      });
+    }
+  }
+  return edits;
+}
+
+// All the statements of one kind, or all that mention one variable.
+Edits delete_variables(const Draft& draft) {
+  Edits edits;
+  for (const Op op : {Op::load, Op::copy, Op::hash, Op::unlock, Op::lock, Op::store, Op::assign}) {
+    edits.emplace_back([=](Scenario& s) {
+      std::erase_if(s.statements, [=](const Statement& each) { return each.op == op; });
+    });
+  }
+  for (Variable variable = 0; variable < std::min(draft.scenario.variables.size(), short_enough);
+       ++variable) {
+    edits.emplace_back([=](Scenario& s) {
+      std::erase_if(s.statements, [=](const Statement& each) {
+        return each.source == variable || each.target == variable;
+      });
+    });
+  }
+  return edits;
+}
+
+Edits fold_repeats(const Draft& draft) {
+  const std::vector<Statement>& all = draft.scenario.statements;
+  const auto same = [&](std::size_t a, std::size_t b, std::size_t length) {
+    return b + length <= all.size() && std::equal(&all[a], &all[a] + length, &all[b]);
+  };
+  Edits edits;
+  for (std::size_t first = 0; first < all.size(); ++first) {
+    for (std::size_t length = 1; length <= 8 && first + length <= all.size(); ++length) {
+      if (is_brace(all[first + length - 1])) break;
+      if (first >= length && same(first - length, first, length)) continue;
+      std::size_t rounds = 1;
+      while (same(first, first + rounds * length, length)) ++rounds;
+      if (rounds == 1) continue;
+      edits.emplace_back([=](Scenario& s) {
+        erase_statements(s, first + length, (rounds - 1) * length);
+        insert_statement(s, first + length, {.op = Op::end});
+        insert_statement(s, first, {.op = Op::repeat, .amount = rounds});
+      });
+    }
+  }
+  // A loop takes over the work of other statements by going round more often.
+  for (std::size_t head = 0; head < all.size() && all.size() <= short_enough; ++head) {
+    if (all[head].op != Op::repeat) continue;
+    for (std::size_t other = 0; other < all.size(); ++other) {
+      const bool loop = all[other].op == Op::repeat;
+      if (other == head || all[other].op == Op::end) continue;
+      edits.emplace_back([=](Scenario& s) {
+        s.statements[head].amount += loop ? std::exchange(s.statements[other].amount, 0) : 1;
+        if (!loop) erase_statements(s, other);
+      });
+    }
+  }
+  return edits;
+}
+
+Edits replace_statements(const Draft& draft) {
+  const std::vector<Statement>& all = draft.scenario.statements;
+  Edits edits;
+  for (std::size_t i = 0; i < all.size() && all.size() <= 8 * short_enough; ++i) {
+    if (!is_step(all[i].op)) continue;
+    std::vector<Statement> plainer = stand_ins(all[i], draft.layout);
+    for (Variable other = 0; other < draft.scenario.variables.size() && all.size() <= short_enough;
+         ++other) {
+      if (all[i].op == Op::load) plainer.push_back({Op::assign, {}, all[i].target, other});
+      if (all[i].source != no_variable) plainer.emplace_back(all[i]).source = other;
+      if (all[i].op != Op::copy) continue;
+      for (const std::uint64_t offset : {std::uint64_t{0}, std::max<std::uint64_t>(all[i].amount, 1) - 1}) {
+        plainer.push_back({Op::store, {}, all[i].target, other,
+                           all[i].target_index + static_cast<std::uint32_t>(offset)});
+      }
+    }
+    for (const Statement& statement : plainer) {
+      edits.emplace_back([=](Scenario& s) { s.statements[i] = statement; });
+    }
+  }
+  return edits;
+}
+
+// Deletes a statement that assigns a variable, and lets another variable stand for it from there on.
+// Or just makes two variables one.
+Edits merge_variables(const Draft& draft) {
+  const std::vector<Statement>& all = draft.scenario.statements;
+  Edits edits;
+  for (std::size_t i = 0; i < all.size() && all.size() <= short_enough; ++i) {
+    const Variable from = all[i].target;
+    if (from == no_variable || all[i].op == Op::store || all[i].op == Op::copy) continue;
+    for (Variable to = 0; to < draft.scenario.variables.size(); ++to) {
+      if (to == from) continue;
+      edits.emplace_back([=](Scenario& s) {
+        erase_statements(s, i);
+        rename(s, i, from, to);
+      });
+      // The other variable's object takes on the deleted one's shape.
+      for (std::size_t j = 0; j < i && all[i].op == Op::allocate; ++j) {
+        if (all[j].op != Op::allocate || all[j].target != to) continue;
+        edits.emplace_back([=](Scenario& s) {
+          s.statements[j].shape = s.statements[i].shape;
+          erase_statements(s, i);
+          rename(s, i, from, to);
+        });
+      }
+      edits.emplace_back([=](Scenario& s) { rename(s, i, from, to); });
+    }
+  }
+  return edits;
+}
+
+Edits move_statements(const Draft& draft) {
+  const std::vector<Statement>& all = draft.scenario.statements;
+  Edits edits;
+  for (std::size_t from = 0; from < all.size() && all.size() <= short_enough / 2; ++from) {
+    for (std::size_t to = 0; to < all.size() && !is_brace(all[from]); ++to) {
+      edits.emplace_back([=](Scenario& s) {
+        const Statement moved = s.statements[from];
+        erase_statements(s, from);
+        insert_statement(s, to, moved);
+      });
+    }
+  }
+  return edits;
+}
+
+}  // namespace tenure

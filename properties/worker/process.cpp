@@ -1,0 +1,113 @@
+#include "tenure/properties/worker/process.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <spawn.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+#include <cstring>
+#include <fstream>
+#include <system_error>
+
+#include "tenure/model/input_error.hpp"
+
+namespace tenure {
+namespace {
+
+std::vector<char*> pointers_to(const std::vector<std::string>& strings) {
+  std::vector<char*> pointers;
+  pointers.reserve(strings.size());
+  for (const std::string& each : strings) pointers.push_back(const_cast<char*>(each.c_str()));
+  return pointers;
+}
+
+}  // namespace
+
+Descriptor::Descriptor(int number) : number_(number) {
+  if (number < 0) throw std::system_error(errno, std::generic_category());
+}
+
+Descriptor::~Descriptor() {
+  if (number_ >= 0) close(number_);
+}
+
+Descriptor scratch_file() {
+  Descriptor file(memfd_create("tenure", MFD_CLOEXEC));
+  fcntl(file.get(), F_SETFL, O_APPEND);
+  return file;
+}
+
+std::string tail_of(const Descriptor& file, std::size_t most_bytes) {
+  const off_t end = lseek(file.get(), 0, SEEK_END);
+  std::string text(std::min<std::size_t>(std::max<off_t>(end, 0), most_bytes), '\0');
+  const ssize_t count = pread(file.get(), text.data(), text.size(), end - static_cast<off_t>(text.size()));
+  text.resize(std::max<ssize_t>(count, 0));
+  return text;
+}
+
+Process::Process(const Launch& launch) {
+  std::vector<char*> arguments = pointers_to(launch.command);
+  arguments.push_back(nullptr);
+  std::vector<char*> environment = pointers_to(launch.environment);  // the first of a name wins
+  for (char** inherited = environ; *inherited != nullptr; ++inherited) environment.push_back(*inherited);
+  environment.push_back(nullptr);
+
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_addopen(&actions, 0, "/dev/null", O_RDONLY, 0);
+  std::vector<Descriptor> sources;  // copies above every target, so that none is overwritten
+  for (const int descriptor : launch.descriptors) {
+    sources.emplace_back(fcntl(descriptor, F_DUPFD_CLOEXEC, launch.descriptors.size() + 1));
+    posix_spawn_file_actions_adddup2(&actions, sources.back().get(), static_cast<int>(sources.size()));
+  }
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+  const int error =
+      posix_spawnp(&id_, arguments[0], &actions, &attributes, arguments.data(), environment.data());
+  posix_spawnattr_destroy(&attributes);
+  posix_spawn_file_actions_destroy(&actions);
+  if (error != 0) {
+    throw model::InputError(fmt::format("cannot start {}: {}", arguments[0], std::strerror(error)));
+  }
+}
+
+Process::~Process() {
+  if (status_) return;
+  kill(-id_, SIGKILL);
+  wait();
+}
+
+double Process::cpu_seconds() const {
+  clockid_t clock{};
+  timespec time{};
+  if (clock_getcpuclockid(id_, &clock) == 0) clock_gettime(clock, &time);
+  return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) * 1e-9;
+}
+
+std::uint64_t Process::resident_bytes() const {
+  std::uint64_t mapped_pages = 0;
+  std::uint64_t resident_pages = 0;
+  std::ifstream(fmt::format("/proc/{}/statm", id_)) >> mapped_pages >> resident_pages;
+  return resident_pages * sysconf(_SC_PAGESIZE);
+}
+
+int Process::wait() {
+  int status = 0;
+  while (!status_) {
+    if (waitpid(id_, &status, 0) == id_ || errno != EINTR) status_ = status;
+  }
+  return *status_;
+}
+
+std::optional<int> Process::poll() {
+  int status = 0;
+  if (!status_ && waitpid(id_, &status, WNOHANG) == id_) status_ = status;
+  return status_;
+}
+
+}  // namespace tenure

@@ -1,0 +1,64 @@
+// A child process that does not outlive this object.
+#pragma once
+
+#include <sys/types.h>
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace tenure {
+
+class Descriptor {
+ public:
+  Descriptor() = default;
+  // Throws std::system_error if `number` is a failed call's -1.
+  explicit Descriptor(int number);
+  Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
+  Descriptor& operator=(Descriptor other) noexcept {
+    std::swap(number_, other.number_);
+    return *this;
+  }
+  ~Descriptor();
+
+  [[nodiscard]] int get() const { return number_; }
+
+ private:
+  int number_ = -1;
+};
+
+// A file in memory that children append to.
+Descriptor scratch_file();
+// Its last bytes.
+std::string tail_of(const Descriptor& file, std::size_t most_bytes);
+
+class Process {
+ public:
+  struct Launch {
+    std::vector<std::string> command;      // searched on PATH, and never read by a shell
+    std::vector<std::string> environment;  // NAME=VALUE, on top of ours
+    std::vector<int> descriptors;          // ours, which become its 1, 2, 3 and so on
+  };
+
+  // It gets a process group of its own, so Ctrl-C reaches only us. Throws InputError.
+  explicit Process(const Launch& launch);
+  Process(const Process&) = delete;
+  Process& operator=(const Process&) = delete;
+  ~Process();
+
+  [[nodiscard]] pid_t id() const { return id_; }
+  [[nodiscard]] double cpu_seconds() const;
+  [[nodiscard]] std::uint64_t resident_bytes() const;
+
+  // The status as waitpid gives it.
+  int wait();
+  std::optional<int> poll();
+
+ private:
+  pid_t id_ = 0;
+  std::optional<int> status_;
+};
+
+}  // namespace tenure

@@ -1,0 +1,137 @@
+// What passes between the harness and a worker. Both ends are of one build, on one machine.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstring>
+#include <optional>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+#include "tenure/properties/checker/checker.hpp"
+#include "tenure/properties/generator/scenarios.hpp"
+
+namespace tenure::protocol {
+
+constexpr int socket_descriptor = 3;
+constexpr int board_descriptor = 4;
+// Set to the harness's process id. It turns a libFuzzer binary into a worker.
+constexpr const char* parent_variable = "TENURE_WORKER_OF";
+
+// Shared memory: what the harness can still read when the worker has died.
+struct Board {
+  std::atomic<std::uint64_t> case_index = 0;
+  std::atomic<std::uint64_t> heap_bytes = 0;
+  Position position;
+  Tally tally;
+
+  // Of a crash: the subject's file, and the offsets in it of the calls that were under way.
+  std::array<char, 4096> module{};
+  std::array<std::uint64_t, 24> frames{};
+  std::atomic<std::size_t> frame_count = 0;
+};
+
+enum class Request : std::uint8_t { describe, check, search };
+
+struct CheckRequest {
+  Scenario scenario;
+  bool lenient = false;
+  std::string log_path;
+};
+
+struct SearchRequest {
+  Plan plan;
+  std::uint64_t seed = 0;
+  std::uint64_t first = 0;
+  std::uint64_t count = 0;
+};
+
+struct Reply {
+  std::optional<std::string> error;  // an InputError's message
+  std::optional<std::uint32_t> error_line;
+  Profile profile;
+  Verdict verdict;
+};
+
+// Each type lists its fields once, for writing and for reading.
+template <class Archive>
+void fields(Archive& a, Profile& p) {
+  a(p.name, p.traits, p.claims, p.policy, p.flags, p.layout, p.has_hashes, p.has_locks, p.has_usage,
+    p.has_remembered_set, p.validates_references, p.fixed_capacities, p.resident, p.history);
+}
+template <class Archive>
+void fields(Archive& a, Policy& policy) {
+  std::string preset(policy.preset);
+  a(preset, policy.rules, policy.dialect);
+  for (const Policy& known : presets()) {
+    if (known.preset == preset) policy.preset = known.preset;
+  }
+}
+template <class Archive>
+void fields(Archive& a, CheckRequest& r) {
+  Settings& s = r.scenario.settings;
+  a(s.policy, s.sizing, s.heap, s.tuning, s.resident, s.history, r.scenario.variables,
+    r.scenario.statements, r.lenient, r.log_path);
+}
+template <class Archive>
+void fields(Archive& a, SearchRequest& r) {
+  a(r.plan.profile, r.plan.policy, r.plan.sizes, r.seed, r.first, r.count);
+}
+template <class Archive>
+void fields(Archive& a, Violation& v) {
+  a(v.rule, v.what, v.expected, v.actual, v.reasons, v.frame, v.step, v.statement);
+}
+template <class Archive>
+void fields(Archive& a, Reply& r) {
+  Verdict& v = r.verdict;
+  a(r.error, r.error_line, r.profile, v.violation, v.skipped, v.capacities, v.resident, v.history);
+}
+
+// One message, being written or being read.
+class Message {
+ public:
+  Message() = default;
+  // Empty if the other end has gone.
+  static std::optional<Message> receive(int socket);
+  [[nodiscard]] bool send(int socket) const;
+
+  template <class... Values>
+  Message& operator()(Values&... values) {
+    (transfer(values), ...);
+    return *this;
+  }
+
+ private:
+  void raw(void* data, std::size_t size);
+
+  template <class T>
+  void transfer(std::optional<T>& value) {
+    bool present = value.has_value();
+    transfer(present);
+    if (present) transfer(value ? *value : value.emplace());
+  }
+
+  template <class T>
+  void transfer(T& value) {
+    if constexpr (requires { fields(*this, value); }) {
+      fields(*this, value);
+    } else if constexpr (std::is_trivially_copyable_v<T>) {
+      raw(&value, sizeof value);
+    } else {
+      std::size_t size = value.size();
+      transfer(size);
+      value.resize(size);
+      if constexpr (std::is_trivially_copyable_v<typename T::value_type>) {
+        raw(value.data(), size * sizeof(typename T::value_type));
+      } else {
+        for (auto& item : value) transfer(item);
+      }
+    }
+  }
+
+  std::string bytes_;
+  std::optional<std::size_t> read_;  // how far, in a message that was received
+};
+
+}  // namespace tenure::protocol

@@ -1,0 +1,123 @@
+#include "tenure/properties/worker/subjects.hpp"
+
+#include <dlfcn.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "tenure/model/input_error.hpp"
+
+namespace tenure {
+namespace {
+
+namespace fs = std::filesystem;
+using model::InputError;
+
+constexpr const char* library_variable = "TENURE_SUBJECT_LIBRARY";
+constexpr const char* argument_variable = "TENURE_SUBJECT_ARGUMENT";
+constexpr std::string_view sanitized_suffix = ".sanitized.so";
+
+std::string variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+std::vector<std::string> libraries_in(const fs::path& folder, const std::string& prefix) {
+  std::vector<std::string> names;
+  std::error_code absent;
+  for (const fs::path& path : fs::directory_iterator(folder, absent)) {
+    if (path.extension() == ".so" && !path.string().ends_with(sanitized_suffix)) {
+      names.push_back(prefix + path.stem().string());
+    }
+  }
+  std::ranges::sort(names);
+  return names;
+}
+
+SubjectSpec locate(const std::string& name) {
+  if (fs::is_regular_file(name) && (name.find('/') != std::string::npos || name.ends_with(".so"))) {
+    return {.name = name, .library = fs::absolute(name)};
+  }
+  const std::size_t colon = name.find(':');
+  const std::string head = name.substr(0, colon);
+  const std::string tail = colon == std::string::npos ? "" : name.substr(colon + 1);
+  if (head.find('/') != std::string::npos || head.ends_with(".so")) {
+    if (!fs::is_regular_file(head)) throw InputError(fmt::format("subject {}: no such file", head));
+    return {.name = name, .library = fs::absolute(head), .argument = tail};
+  }
+  const bool fault = head == "fault";
+  const fs::path library =
+      libexec_directory() / (fault ? "faults/" + tail + ".so" : "subjects/" + head + ".so");
+  if (!fs::exists(library)) {
+    throw InputError(fmt::format(
+        "unknown subject '{}': `tenure subjects` lists those at hand, and an adapter of your own "
+        "goes by its path, as in ./libmine.so",
+        name));
+  }
+  return {.name = name, .library = library, .argument = fault ? "" : tail};
+}
+
+}  // namespace
+
+std::vector<std::string> SubjectSpec::environment() const {
+  return {fmt::format("{}={}", library_variable, library.string()),
+          fmt::format("{}={}", argument_variable, argument)};
+}
+
+fs::path libexec_directory() {
+  if (const std::string home = variable("TENURE_HOME"); !home.empty()) return home;
+  return fs::read_symlink("/proc/self/exe").parent_path().parent_path() / "lib" / "tenure";
+}
+
+SubjectSpec find_subject(const std::string& name, bool sanitized) {
+  SubjectSpec spec = locate(name);
+  const fs::path own_fuzzer = fs::path(spec.library).replace_extension(".fuzzer");
+  const fs::path twin = fs::path(spec.library).replace_extension(sanitized_suffix);
+  spec.sanitized = sanitized || spec.library == own_fuzzer ||
+                   spec.library.string().ends_with(sanitized_suffix);
+  spec.program = libexec_directory() / (spec.sanitized ? "tenure-fuzzer" : "tenure-worker");
+  if (spec.sanitized && fs::exists(own_fuzzer)) {
+    spec.program = own_fuzzer;
+    spec.library.clear();
+  } else if (spec.sanitized && fs::exists(twin)) {
+    spec.library = twin;
+  }
+  if (!fs::exists(spec.program)) {
+    throw InputError(fmt::format("{} is missing{}", spec.program.string(),
+                                 spec.sanitized ? ": it is built only with Clang" : ""));
+  }
+  return spec;
+}
+
+std::vector<std::string> subject_names() {
+  std::vector<std::string> names = libraries_in(libexec_directory() / "subjects", "");
+  std::ranges::stable_partition(names, [](const std::string& name) { return name == "heap"; });
+  for (std::string& fault : libraries_in(libexec_directory() / "faults", "fault:")) {
+    names.push_back(std::move(fault));
+  }
+  return names;
+}
+
+const tenure_subject* load_subject(Describe linked_in) {
+  const std::string path = variable(library_variable);
+  static const std::string argument = variable(argument_variable);
+  if (path.empty() && linked_in != nullptr) return linked_in(argument.c_str());
+
+  void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
+  if (library == nullptr) {
+    const std::string why = dlerror();
+    const bool instrumented = why.find("san_") != std::string::npos ||
+                              why.find("__sanitizer") != std::string::npos ||
+                              why.find("__sancov") != std::string::npos;
+    throw InputError(fmt::format("cannot load the subject: {}{}", why,
+                                 instrumented ? " (it was built with sanitizers: add --sanitized)" : ""));
+  }
+  const auto describe = reinterpret_cast<Describe>(dlsym(library, "tenure_describe"));
+  if (describe == nullptr) {
+    throw InputError(fmt::format("{} lacks the function tenure_describe(), which every subject needs", path));
+  }
+  return describe(argument.c_str());
+}
+
+}  // namespace tenure

@@ -1,0 +1,39 @@
+// From the text after --subject to the program and the library that run it.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "tenure/subject.h"
+
+namespace tenure {
+
+struct SubjectSpec {
+  std::string name;  // as the user gave it
+  std::filesystem::path program;
+  std::filesystem::path library;  // empty when the subject is linked into the program
+  std::string argument;
+  bool sanitized = false;
+
+  // What tells `program` which subject to load, as NAME=VALUE.
+  [[nodiscard]] std::vector<std::string> environment() const;
+};
+
+// `heap`, `heap:POLICY`, `fault:NAME`, `./libmine.so` and so on. With `sanitized`, the program is a
+// libFuzzer binary and the subject is its build with sanitizers and coverage, if it has one.
+// Throws InputError.
+SubjectSpec find_subject(const std::string& name, bool sanitized = false);
+
+// The subjects that came with this build, with the planted faults last.
+std::vector<std::string> subject_names();
+
+// Where the workers and subjects are: ../lib/tenure from the running program, or $TENURE_HOME.
+std::filesystem::path libexec_directory();
+
+// In a worker or fuzzer: the subject that the environment names, or else the one linked in.
+// Throws InputError.
+using Describe = const tenure_subject* (*)(const char* argument);
+const tenure_subject* load_subject(Describe linked_in = nullptr);
+
+}  // namespace tenure

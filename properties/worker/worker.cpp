@@ -1,0 +1,188 @@
+#include "tenure/properties/worker/worker.hpp"
+
+#include <fmt/core.h>
+#include <poll.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <system_error>
+
+#include "tenure/properties/worker/autopsy.hpp"
+
+namespace tenure {
+
+using namespace protocol;
+
+std::atomic<bool> interrupted = false;
+
+void catch_interrupts() {
+  struct sigaction action {};
+  action.sa_handler = [](int) { interrupted = true; };
+  action.sa_flags = SA_RESETHAND | SA_RESTART;
+  sigaction(SIGINT, &action, nullptr);
+  sigaction(SIGTERM, &action, nullptr);
+}
+
+Worker::Worker(SubjectSpec spec)
+    : spec_(std::move(spec)),
+      board_file_(memfd_create("tenure-board", MFD_CLOEXEC)),
+      output_(scratch_file()) {
+  void* shared = ftruncate(board_file_.get(), sizeof(Board)) != 0
+                     ? MAP_FAILED
+                     : mmap(nullptr, sizeof(Board), PROT_READ | PROT_WRITE, MAP_SHARED,
+                            board_file_.get(), 0);
+  if (shared == MAP_FAILED) throw std::system_error(errno, std::generic_category());
+  board_ = new (shared) Board;
+}
+
+Worker::~Worker() {
+  restart();
+  munmap(board_, sizeof(Board));
+}
+
+void Worker::restart() { process_.reset(); }
+
+void Worker::start() {
+  std::array<int, 2> ends{-1, -1};
+  socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data());
+  socket_ = Descriptor(ends[0]);
+  const Descriptor theirs(ends[1]);
+  std::vector<std::string> environment = spec_.environment();
+  environment.push_back(fmt::format("{}={}", parent_variable, getpid()));
+  // A sanitizer's report ends in our own signal handler, which finds the frame far sooner.
+  const std::string common = "abort_on_error=1:symbolize=0:handle_segv=0:handle_sigbus=0:handle_sigfpe=0";
+  environment.push_back("ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1:" + common);
+  environment.push_back("UBSAN_OPTIONS=halt_on_error=1:" + common);
+  board_->frame_count = 0;
+  process_.emplace(Process::Launch{{spec_.program.string()},
+                                   environment,
+                                   {output_.get(), output_.get(), theirs.get(), board_file_.get()}});
+}
+
+// A stall is measured in the worker's own processor time, so a busy machine raises no false alarm.
+std::optional<Violation> Worker::await_reply(bool impatient) {
+  constexpr int tick_milliseconds = 20;
+  constexpr int ticks_asleep = 120'000 / tick_milliseconds;
+  std::pair<std::uint64_t, std::uint64_t> last_position;
+  double cpu_at_progress = 0;
+  int ticks = -1;
+  for (pollfd reply{socket_.get(), POLLIN}; poll(&reply, 1, tick_milliseconds) <= 0; ++ticks) {
+    if (interrupted) {
+      restart();
+      throw Interrupted{};
+    }
+    const std::pair position(board_->case_index.load(), board_->position.step.load());
+    const double cpu = process_->cpu_seconds();
+    if (ticks < 0 || position != last_position) {
+      last_position = position;
+      cpu_at_progress = cpu;
+      ticks = 0;
+    }
+    // A collection may take time and memory in proportion to the heap, or to what has been put in it.
+    const Bytes scale = board_->heap_bytes + position.second * 64;
+    const bool slow = spec_.sanitized || (profile_ && profile_->has(TENURE_IS_JVM));
+    const double patience =
+        ((impatient ? 0.05 : 1) + static_cast<double>(scale) / (64 * mib)) * (slow ? 8 : 2);
+    const auto stalled = [](Rule rule, std::string actual) {
+      return Violation{rule, "the subject", "to finish the step", std::move(actual)};
+    };
+    if (cpu - cpu_at_progress > patience) return stalled(Rule::hang, "it was still running");
+    if (ticks > ticks_asleep / (impatient ? 40 : 1)) return stalled(Rule::hang, "it was still waiting");
+    if (const Bytes limit = 2 * gib + 16 * scale; process_->resident_bytes() > limit) {
+      return stalled(Rule::memory_blow_up, fmt::format("it took more than {} MiB", limit / mib));
+    }
+    if (lseek(output_.get(), 0, SEEK_END) > static_cast<off_t>(64 * mib)) {
+      static_cast<void>(ftruncate(output_.get(), 0) == 0);
+    }
+  }
+  return std::nullopt;
+}
+
+Reply Worker::ask(const Message& request, bool impatient) {
+  if (interrupted) throw Interrupted{};
+  if (!process_) start();
+  if (ftruncate(output_.get(), 0) != 0) throw std::system_error(errno, std::generic_category());
+  board_->position.step = 0;
+
+  Reply reply;
+  std::optional<Violation> death = request.send(socket_.get()) ? await_reply(impatient) : std::nullopt;
+  if (auto message = death ? std::nullopt : Message::receive(socket_.get())) {
+    (*message)(reply);
+  } else {
+    if (!death) death = autopsy(process_->wait(), *board_, tail_of(output_, 64 * kib));
+    death->step = board_->position.step;
+    if (death->step != 0) death->statement = board_->position.statement;
+    reply.verdict.violation = std::move(death);
+    restart();
+  }
+  if (profile_ && profile_->has(TENURE_PROCESS_PER_CASE)) restart();
+  if (reply.error_line) throw StatementError(*reply.error_line, reply.error.value_or(""));
+  if (reply.error) throw InputError(*reply.error);
+  return reply;
+}
+
+const Profile& Worker::profile() {
+  if (profile_) return *profile_;
+  Request request = Request::describe;
+  Reply reply = ask(Message()(request), false);
+  if (const auto& death = reply.verdict.violation) {
+    std::string message = fmt::format("subject {} did not load: {}", spec_.name, death->actual);
+    for (const std::string& reason : death->reasons) message += "\n  " + reason;
+    throw InputError(message);
+  }
+  return profile_.emplace(std::move(reply.profile));
+}
+
+Profile Worker::probed_profile() {
+  Profile probed = profile();
+  if (probed.claims == 0) return probed;
+  Scenario empty;
+  if (!probed.policy.empty()) empty.settings.policy = parse_policy(probed.policy);
+  if (probed.has(TENURE_IS_JVM)) {
+    // Start-up leaves a little more or less under other flags, and the JVM is padded to this.
+    empty.settings.resident = round_up(check(empty, {}).resident, 64 * kib) + 192 * kib;
+    probed.resident = empty.settings.resident;
+    probed.history = check(empty, {}).history;
+  } else if (!probed.follows_model()) {
+    empty.settings.heap = {64 * kib, 16 * kib, 256 * kib};
+    const Capacities first = check(empty, {}).capacities;
+    empty.settings.heap = {128 * kib, 32 * kib, 512 * kib};
+    const Capacities second = check(empty, {}).capacities;
+    for (const auto size : {&Capacities::eden, &Capacities::survivor, &Capacities::old}) {
+      // No space at all is, to a generator, one in which nothing fits.
+      if (first.*size == second.*size) probed.fixed_capacities.*size = std::max(first.*size, word_bytes);
+    }
+    if (first.old == 0) probed.fixed_capacities.old = 0;
+  }
+  take_tally();
+  return probed;
+}
+
+Verdict Worker::check(const Scenario& scenario, const Options& options) {
+  profile();
+  Request request = Request::check;
+  CheckRequest job{scenario, options.lenient, options.log_path};
+  return ask(Message()(request, job), options.impatient).verdict;
+}
+
+std::optional<Worker::Stop> Worker::search(const Plan& plan, std::uint64_t seed, std::uint64_t first,
+                                           std::uint64_t count) {
+  const std::uint64_t batch = profile().has(TENURE_PROCESS_PER_CASE) ? 1 : count;
+  for (std::uint64_t next = first; next < first + count; next += batch) {
+    Request request = Request::search;
+    SearchRequest job{plan, seed, next, batch};
+    board_->case_index = next;
+    if (auto violation = ask(Message()(request, job), false).verdict.violation) {
+      // The subject can write to the board too.
+      const std::uint64_t index = std::clamp(board_->case_index.load(), next, next + batch - 1);
+      return Stop{index, std::move(*violation)};
+    }
+  }
+  return std::nullopt;
+}
+
+Tally Worker::take_tally() { return std::exchange(board_->tally, {}); }
+
+}  // namespace tenure

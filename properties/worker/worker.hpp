@@ -1,0 +1,70 @@
+// The harness's side of a worker. Whatever the subject does there, crash, hang or eat memory, comes
+// back as a violation, and the next request starts a new process.
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <optional>
+
+#include "tenure/properties/worker/process.hpp"
+#include "tenure/properties/worker/protocol.hpp"
+#include "tenure/properties/worker/subjects.hpp"
+
+namespace tenure {
+
+// Thrown by a request that Ctrl-C cut short.
+struct Interrupted {};
+// Makes SIGINT and SIGTERM set this flag. A second one ends the process.
+void catch_interrupts();
+extern std::atomic<bool> interrupted;
+
+// Use and destroy it in the thread that made it: the process dies with that thread.
+// Requests throw InputError and Interrupted.
+class Worker {
+ public:
+  explicit Worker(SubjectSpec spec);
+  Worker(const Worker&) = delete;
+  Worker& operator=(const Worker&) = delete;
+  ~Worker();
+
+  [[nodiscard]] const SubjectSpec& spec() const { return spec_; }
+  // What it declares.
+  const Profile& profile();
+  // The same, with what opening two heaps shows.
+  Profile probed_profile();
+
+  struct Options {
+    bool lenient = false;
+    std::string log_path;
+    bool impatient = false;  // a short stall is a hang: for shrinking one
+  };
+  Verdict check(const Scenario& scenario, const Options& options);
+
+  struct Stop {
+    std::uint64_t index;
+    Violation violation;
+  };
+  // Generates and checks cases until one fails.
+  std::optional<Stop> search(const Plan& plan, std::uint64_t seed, std::uint64_t first,
+                             std::uint64_t count);
+
+  // What was counted since the last call.
+  Tally take_tally();
+  // So that the next request runs in a fresh process.
+  void restart();
+
+ private:
+  void start();
+  protocol::Reply ask(const protocol::Message& request, bool impatient);
+  std::optional<Violation> await_reply(bool impatient);
+
+  SubjectSpec spec_;
+  std::optional<Profile> profile_;
+  Descriptor board_file_;
+  protocol::Board* board_;
+  Descriptor output_;
+  Descriptor socket_;
+  std::optional<Process> process_;
+};
+
+}  // namespace tenure
