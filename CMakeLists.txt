@@ -25,6 +25,7 @@ add_subdirectory(model)
 add_subdirectory(impl)
 add_subdirectory(properties)
 add_subdirectory(adapters)
+add_subdirectory(cli)
 
 if(TENURE_TESTS)
   enable_testing()

@@ -39,10 +39,12 @@ class Check {
   }
 
  private:
-  [[nodiscard]] std::string command(std::string_view verb, const std::string& file, bool with_policy) const {
-    return fmt::format("{} {} {} {}{}", shell_quoted(common_.program), verb, shell_quoted(file),
-                       subject_arguments(worker_.spec()),
-                       with_policy && common_.policy ? " --policy " + shell_quoted(*common_.policy) : "");
+  [[nodiscard]] std::string command(std::string_view verb, const std::string& file,
+                                    bool with_policy) const {
+    return fmt::format(
+        "{} {} {} {}{}", shell_quoted(common_.program), verb, shell_quoted(file),
+        subject_arguments(worker_.spec()),
+        with_policy && common_.policy ? " --policy " + shell_quoted(*common_.policy) : "");
   }
 
   Result check_one(const std::filesystem::path& path, const Common& common) {
@@ -72,7 +74,8 @@ class Check {
 
   void check_files() {
     const std::vector<std::filesystem::path> paths = scenario_files(arguments_.paths);
-    if (paths.empty()) throw InputError(fmt::format("no .gc file under {}", fmt::join(arguments_.paths, ", ")));
+    if (paths.empty())
+      throw InputError(fmt::format("no .gc file under {}", fmt::join(arguments_.paths, ", ")));
     for (const std::filesystem::path& path : paths) {
       refuse_to_overwrite(arguments_.junit, {path});
       refuse_to_overwrite(common_.html, {path});
@@ -81,8 +84,9 @@ class Check {
       Result& result = results_.results.emplace_back(check_one(path, common_));
       if (!result.finding) continue;
       result.known = known_.contains(result.finding->violation.signature());
-      fmt::print(out_, "{} {}\n\n{}shrink    {} -o smallest.gc\n\n", result.known ? "KNOWN" : "FAILED",
-                 result.name, describe(result.finding->violation, result.finding->scenario),
+      fmt::print(out_, "{} {}\n\n{}shrink    {} -o smallest.gc\n\n",
+                 result.known ? "KNOWN" : "FAILED", result.name,
+                 describe(result.finding->violation, result.finding->scenario),
                  command("shrink", path, true));
     }
     results_.tally = worker_.take_tally();
@@ -92,16 +96,19 @@ class Check {
   }
 
   [[nodiscard]] Search plan_search() {
-    Search search{.plan = {worker_.probed_profile()}, .time = arguments_.time, .jobs = arguments_.jobs};
+    Search search{
+        .plan = {worker_.probed_profile()}, .time = arguments_.time, .jobs = arguments_.jobs};
     if (common_.policy) search.plan.policy = parse_policy(*common_.policy);
     if (arguments_.heaps != "mixed") {
       search.plan.sizes = arguments_.heaps == "tiny" ? HeapSizes::tiny : HeapSizes::jvm;
     }
     if (search.plan.sizes == HeapSizes::tiny && search.plan.profile.has(TENURE_IS_JVM)) {
-      throw InputError(fmt::format("subject {} is a JVM, which has no tiny heaps", results_.subject));
+      throw InputError(
+          fmt::format("subject {} is a JVM, which has no tiny heaps", results_.subject));
     }
     search.seed = arguments_.seed.value_or(std::random_device()());
-    search.cases = arguments_.cases.value_or(arguments_.time ? ~std::uint64_t{0} >> 1 : default_cases(search.plan));
+    search.cases = arguments_.cases.value_or(arguments_.time ? ~std::uint64_t{0} >> 1
+                                                             : default_cases(search.plan));
     for (const auto& [signature, result] : known_) search.known.insert(signature);
     return search;
   }
@@ -112,23 +119,27 @@ class Check {
     results_.policies = search.plan.policies();
     std::vector<std::string> policies;
     for (const Policy& policy : results_.policies) policies.push_back(to_string(policy));
-    fmt::print(out_, "Checking {} against {} with --seed {}\n", results_.subject, fmt::join(policies, ", "), search.seed);
+    fmt::print(out_, "Checking {} against {} with --seed {}\n", results_.subject,
+               fmt::join(policies, ", "), search.seed);
     std::fflush(out_);
 
     const SearchResult found = [&] {
       Progress progress;
       search.on_progress = [&](const Tally& tally) {
-        progress.show(fmt::format("checking: {}, {}", counted(tally.cases, "case"), counted(tally.steps, "step")));
+        progress.show(fmt::format("checking: {}, {}", counted(tally.cases, "case"),
+                                  counted(tally.steps, "step")));
       };
       return tenure::search(worker_.spec(), search);
     }();
     results_.tally = found.tally;
     for (const auto& [signature, count] : found.known) {
       const Result& result = results_.results.emplace_back(known_.at(signature));
-      fmt::print(out_, "KNOWN {} in {}, as in {}\n", signature, counted(count, "case"), result.file);
+      fmt::print(out_, "KNOWN {} in {}, as in {}\n", signature, counted(count, "case"),
+                 result.file);
     }
     Result& result = results_.results.emplace_back(Result{.name = "generated scenarios"});
-    if (found.stop) report(result, generate_case(search.plan, search.seed, found.stop->index), *found.stop);
+    if (found.stop)
+      report(result, generate_case(search.plan, search.seed, found.stop->index), *found.stop);
   }
 
   void report(Result& result, const Scenario& scenario, const Worker::Stop& stop) {
@@ -136,7 +147,9 @@ class Check {
         shrink_with_progress(worker_, scenario, stop.violation, common_.policy.has_value()));
     fmt::print(out_, "FAILED in case {}. ", grouped(stop.index + 1));
     if (finding.flaky) {
-      fmt::print(out_, "It is flaky: it does not fail every time in a fresh process, so here it is unshrunk.");
+      fmt::print(
+          out_,
+          "It is flaky: it does not fail every time in a fresh process, so here it is unshrunk.");
     } else {
       fmt::print(out_, "Shrunk from {} to {}{}:", counted(count_statements(scenario), "statement"),
                  count_statements(finding.scenario), finding.interrupted ? " before Ctrl-C" : "");
@@ -149,15 +162,18 @@ class Check {
 
   void print_summary() const {
     const Tally& tally = results_.tally;
-    fmt::print(out_, "{} {}, {}, {} minor and {} full collections ({} started by the subject), in {:.1f} s\n",
-               interrupted ? "INTERRUPTED after" : "PASSED", counted(tally.cases, "case"),
-               counted(tally.steps, "step"), grouped(tally.minor_collections), grouped(tally.full_collections),
-               grouped(tally.unasked_collections), results_.seconds);
+    fmt::print(
+        out_,
+        "{} {}, {}, {} minor and {} full collections ({} started by the subject), in {:.1f} s\n",
+        interrupted ? "INTERRUPTED after" : "PASSED", counted(tally.cases, "case"),
+        counted(tally.steps, "step"), grouped(tally.minor_collections),
+        grouped(tally.full_collections), grouped(tally.unasked_collections), results_.seconds);
     if (tally.exactness.hidden + tally.exactness.loose != 0) {
       fmt::print(out_, "{}\n", format_exactness(tally.exactness));
     }
     for (const std::string& check : results_.left_out) fmt::print(out_, "not checked: {}\n", check);
-    const bool ran_model = std::ranges::any_of(tally.outcomes, [](std::uint64_t count) { return count != 0; });
+    const bool ran_model =
+        std::ranges::any_of(tally.outcomes, [](std::uint64_t count) { return count != 0; });
     if (!ran_model || !results_.seed) return;
     fmt::print(out_, "\n{}", format_table(tally, results_.policies));
     const std::vector<std::string> never = missed(tally, results_.policies);

@@ -21,12 +21,16 @@ SubjectSpec subject_of(const Common& common) {
 }
 
 Verdict check_file(Worker& worker, const ScenarioFile& file, const std::string& log_path) {
-  Verdict verdict = file.located([&] { return worker.check(file.scenario, {.log_path = log_path}); });
+  Verdict verdict =
+      file.located([&] { return worker.check(file.scenario, {.log_path = log_path}); });
   const Settings& asked = file.scenario.settings;
   const bool started = verdict.capacities.eden != 0;
   if (started && (verdict.resident != asked.resident || verdict.history != asked.history)) {
-    fmt::print(stderr, "{}: using the JVM's own `resident {}`{}\n", file.source.name, verdict.resident,
-               verdict.history.empty() ? "" : fmt::format(" and `history {}`", fmt::join(verdict.history, " ")));
+    fmt::print(stderr, "{}: using the JVM's own `resident {}`{}\n", file.source.name,
+               verdict.resident,
+               verdict.history.empty()
+                   ? ""
+                   : fmt::format(" and `history {}`", fmt::join(verdict.history, " ")));
   }
   return verdict;
 }
@@ -36,7 +40,8 @@ void refuse_to_overwrite(const std::optional<std::string>& output,
   for (const std::string& input : inputs) {
     std::error_code absent;
     if (output && std::filesystem::equivalent(*output, input, absent)) {
-      throw InputError(fmt::format("{} is an input of this command: name another file to write", *output));
+      throw InputError(
+          fmt::format("{} is an input of this command: name another file to write", *output));
     }
   }
 }

@@ -23,7 +23,8 @@ struct ScenarioFile {
 };
 
 // The policy is that of --policy, or else the file's, or else the subject's.
-ScenarioFile load_scenario(const std::string& path, const Common& common, const Profile& profile = {});
+ScenarioFile load_scenario(const std::string& path, const Common& common,
+                           const Profile& profile = {});
 
 SubjectSpec subject_of(const Common& common);
 
@@ -31,6 +32,7 @@ SubjectSpec subject_of(const Common& common);
 Verdict check_file(Worker& worker, const ScenarioFile& file, const std::string& log_path = "");
 
 // Throws InputError if writing `output` would replace one of `inputs`.
-void refuse_to_overwrite(const std::optional<std::string>& output, const std::vector<std::string>& inputs);
+void refuse_to_overwrite(const std::optional<std::string>& output,
+                         const std::vector<std::string>& inputs);
 
 }  // namespace tenure::cli

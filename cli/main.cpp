@@ -27,7 +27,8 @@ class Parser {
     app_.set_version_flag("--version", "tenure " TENURE_VERSION);
     app_.require_subcommand(1);
     app_.footer(
-        "Exit status: 0 all holds, 1 a violation or a failed expect, 2 bad input or a missing tool.\n"
+        "Exit status: 0 all holds, 1 a violation or a failed expect, 2 bad input or a missing "
+        "tool.\n"
         "Example: tenure check --policy textbook --subject heap:hotspot-17");
     add_check();
     add_shrink();
@@ -48,12 +49,15 @@ class Parser {
  private:
   CLI::App* command(const std::string& name, const std::string& purpose, const std::string& example,
                     const std::function<int()>& action) {
-    return app_.add_subcommand(name, purpose)->footer("Example: " + example)->callback([this, action] { action_ = action; });
+    return app_.add_subcommand(name, purpose)
+        ->footer("Example: " + example)
+        ->callback([this, action] { action_ = action; });
   }
 
   void add_policy(CLI::App* app) {
     app->add_option("--policy", common_.policy,
-                    "textbook or hotspot-8, -11, -17, -21, -25, and any variants, in place of a scenario's own")
+                    "textbook or hotspot-8, -11, -17, -21, -25, and any variants, in place of a "
+                    "scenario's own")
         ->type_name("POLICY");
   }
   void add_subject(CLI::App* app) {
@@ -63,29 +67,39 @@ class Parser {
     app->add_flag("--sanitized", common_.sanitized, "Use the subject's build with ASan and UBSan");
   }
   void add_html(CLI::App* app) {
-    app->add_option("--html", common_.html, "Write a page that shows the heap step by step")->type_name("FILE");
+    app->add_option("--html", common_.html, "Write a page that shows the heap step by step")
+        ->type_name("FILE");
   }
   static CLI::Option* add_time(CLI::App* app, std::optional<Seconds>& time) {
-    const std::map<std::string, double> units{{"ms", 0.001}, {"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}, {"d", 86400}};
+    const std::map<std::string, double> units{{"ms", 0.001}, {"s", 1},    {"m", 60},
+                                              {"min", 60},   {"h", 3600}, {"d", 86400}};
     return app
-        ->add_option_function<double>("--time", [&time](double seconds) { time = Seconds(seconds); },
-                                      "Stop after this long: 30s, 10m, 8h")
+        ->add_option_function<double>(
+            "--time", [&time](double seconds) { time = Seconds(seconds); },
+            "Stop after this long: 30s, 10m, 8h")
         ->transform(CLI::AsNumberWithUnit(units).description(""))
         ->check(CLI::Range(0.001, 1e9).description(""))
         ->type_name("TIME");
   }
   static CLI::Option* add_jobs(CLI::App* app, unsigned& jobs) {
-    return app->add_option("-j,--jobs", jobs, "Processes to run at once")->check(CLI::Range(1, 1024).description(""))->type_name("N");
+    return app->add_option("-j,--jobs", jobs, "Processes to run at once")
+        ->check(CLI::Range(1, 1024).description(""))
+        ->type_name("N");
   }
 
   void add_check() {
-    CLI::App* app = command("check", "Check a subject against the model, on generated scenarios or on files",
-                            "tenure check --subject hotspot --seed 7 --time 30s",
-                            [this] { return check(common_, check_); });
-    CLI::Option* paths = app->add_option("paths", check_.paths, ".gc files and folders; - is standard input")->type_name("PATH");
+    CLI::App* app =
+        command("check", "Check a subject against the model, on generated scenarios or on files",
+                "tenure check --subject hotspot --seed 7 --time 30s",
+                [this] { return check(common_, check_); });
+    CLI::Option* paths =
+        app->add_option("paths", check_.paths, ".gc files and folders; - is standard input")
+            ->type_name("PATH");
     add_policy(app);
     add_subject(app);
-    app->add_option("--seed", check_.seed, "Repeat an earlier run")->check(whole_number)->type_name("N");
+    app->add_option("--seed", check_.seed, "Repeat an earlier run")
+        ->check(whole_number)
+        ->type_name("N");
     app->add_option("--cases", check_.cases, "Stop after this many scenarios")
         ->check(whole_number)
         ->check(CLI::Range(1.0, 1e18).description(""))
@@ -95,7 +109,8 @@ class Parser {
     app->add_option("--heaps", check_.heaps, "Sizes of heap to generate")
         ->check(CLI::IsMember({"mixed", "tiny", "jvm"}))
         ->excludes(paths);
-    app->add_option("--save", check_.save, "Where counterexamples go (counterexamples)")->type_name("DIR");
+    app->add_option("--save", check_.save, "Where counterexamples go (counterexamples)")
+        ->type_name("DIR");
     app->add_option("--known", check_.known, "Do not fail on findings like those saved here")
         ->check(CLI::ExistingDirectory)
         ->type_name("DIR");
@@ -108,17 +123,23 @@ class Parser {
     CLI::App* app = command("shrink", "Find the smallest scenario that fails the same way",
                             "tenure shrink long.gc -o short.gc --subject ./libmine.so",
                             [this] { return shrink(common_, shrink_); });
-    app->add_option("file", shrink_.file, "A .gc file; - is standard input")->required()->type_name("FILE");
-    app->add_option("-o,--output", shrink_.output, "Where to write it (standard output)")->type_name("FILE");
+    app->add_option("file", shrink_.file, "A .gc file; - is standard input")
+        ->required()
+        ->type_name("FILE");
+    app->add_option("-o,--output", shrink_.output, "Where to write it (standard output)")
+        ->type_name("FILE");
     add_policy(app);
     add_subject(app);
     add_html(app);
   }
 
   void add_run() {
-    CLI::App* app = command("run", "Show what happens in a scenario and why, on the model or on a subject",
-                            "tenure run corpus/examples/eden-first.gc", [this] { return cli::run(common_, run_); });
-    app->add_option("file", run_.file, "A .gc file; - is standard input")->required()->type_name("FILE");
+    CLI::App* app = command(
+        "run", "Show what happens in a scenario and why, on the model or on a subject",
+        "tenure run corpus/examples/eden-first.gc", [this] { return cli::run(common_, run_); });
+    app->add_option("file", run_.file, "A .gc file; - is standard input")
+        ->required()
+        ->type_name("FILE");
     app->add_flag("--log", run_.log, "Print the observation log instead");
     add_policy(app);
     add_subject(app);
@@ -126,11 +147,16 @@ class Parser {
   }
 
   void add_verify() {
-    CLI::App* app = command("verify", "Check a recorded observation log against the model",
-                            "tenure verify corpus/examples/eden-first.gc corpus/examples/eden-first.jsonl",
-                            [this] { return verify(common_, verify_); });
-    app->add_option("file", verify_.file, "A .gc file; - is standard input")->required()->type_name("FILE");
-    app->add_option("log", verify_.log, "Its .jsonl log; - is standard input")->required()->type_name("FILE");
+    CLI::App* app =
+        command("verify", "Check a recorded observation log against the model",
+                "tenure verify corpus/examples/eden-first.gc corpus/examples/eden-first.jsonl",
+                [this] { return verify(common_, verify_); });
+    app->add_option("file", verify_.file, "A .gc file; - is standard input")
+        ->required()
+        ->type_name("FILE");
+    app->add_option("log", verify_.log, "Its .jsonl log; - is standard input")
+        ->required()
+        ->type_name("FILE");
     add_policy(app);
     add_html(app);
   }

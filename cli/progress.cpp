@@ -9,7 +9,9 @@ namespace tenure::cli {
 
 using namespace std::chrono_literals;
 
-Progress::Progress() : terminal_(isatty(STDERR_FILENO) != 0) {}
+Progress::Progress()
+    : terminal_(isatty(STDERR_FILENO) != 0),
+      next_(std::chrono::steady_clock::now() + (terminal_ ? 0ms : 250ms)) {}
 
 Progress::~Progress() {
   if (terminal_ && shown_) std::fputs("\r\033[K", stderr);
@@ -27,7 +29,8 @@ Finding shrink_with_progress(Worker& worker, const Scenario& scenario, const Vio
                              bool keep_policy) {
   Progress progress;
   const auto show = [&](const Finding& best) {
-    progress.show(fmt::format("shrinking: {} after {}", counted(count_statements(best.scenario), "statement"),
+    progress.show(fmt::format("shrinking: {} after {}",
+                              counted(count_statements(best.scenario), "statement"),
                               counted(best.attempts, "attempt")));
   };
   return tenure::shrink(worker, scenario, violation, {keep_policy, show});

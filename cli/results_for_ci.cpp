@@ -80,27 +80,31 @@ std::string format_junit(const Results& results) {
   std::string cases;
   std::size_t skipped = 0;
   for (const Result& result : results.results) {
-    cases += fmt::format(R"(    <testcase classname="tenure.{}" name="{}">)", escaped(results.subject),
-                         escaped(result.name));
+    cases += fmt::format(R"(    <testcase classname="tenure.{}" name="{}">)",
+                         escaped(results.subject), escaped(result.name));
     if (result.finding) {
       const Violation& violation = result.finding->violation;
       skipped += result.known ? 1 : 0;
-      cases += fmt::format(R"(<{0} message="{1}">{2}</{0}>)", result.known ? "skipped" : "failure",
-                           escaped((result.known ? "known: " : "") + violation.signature()),
-                           escaped(format_counterexample(*result.finding) + "replay    " + result.replay));
+      cases += fmt::format(
+          R"(<{0} message="{1}">{2}</{0}>)", result.known ? "skipped" : "failure",
+          escaped((result.known ? "known: " : "") + violation.signature()),
+          escaped(format_counterexample(*result.finding) + "replay    " + result.replay));
     }
     cases += "</testcase>\n";
   }
   const std::string seed =
-      results.seed ? fmt::format("    <properties><property name=\"seed\" value=\"{}\"/></properties>\n", *results.seed)
-                   : "";
+      results.seed
+          ? fmt::format("    <properties><property name=\"seed\" value=\"{}\"/></properties>\n",
+                        *results.seed)
+          : "";
   return fmt::format(R"(<?xml version="1.0" encoding="UTF-8"?>
 <testsuites>
   <testsuite name="tenure" tests="{}" failures="{}" errors="0" skipped="{}" time="{:.3f}">
 {}{}  </testsuite>
 </testsuites>
 )",
-                     results.results.size(), results.failures(), skipped, results.seconds, seed, cases);
+                     results.results.size(), results.failures(), skipped, results.seconds, seed,
+                     cases);
 }
 
 }  // namespace tenure::cli

@@ -20,8 +20,9 @@ int shrink(const Common& common, const ShrinkArguments& arguments) {
   catch_interrupts();
   const Finding finding = shrink_with_progress(worker, file.scenario, *verdict.violation, true);
   if (finding.flaky) {
-    fmt::print("{} is flaky: it does not fail every time in a fresh process. It is kept as it is.\n\n{}",
-               file.source.name, describe(finding.violation, finding.scenario));
+    fmt::print(
+        "{} is flaky: it does not fail every time in a fresh process. It is kept as it is.\n\n{}",
+        file.source.name, describe(finding.violation, finding.scenario));
     return exit_violation;
   }
   const std::string text = counterexample_text(finding, worker.spec());
@@ -29,7 +30,8 @@ int shrink(const Common& common, const ShrinkArguments& arguments) {
     fmt::print("{}", text);
   } else {
     const std::string output = arguments.output.value_or("");
-    fmt::print("Shrunk from {} to {}{}:\n\n{}", counted(count_statements(file.scenario), "statement"),
+    fmt::print("Shrunk from {} to {}{}:\n\n{}",
+               counted(count_statements(file.scenario), "statement"),
                count_statements(finding.scenario), finding.interrupted ? " before Ctrl-C" : "",
                format_counterexample(finding));
     write_file(output, text);

@@ -23,9 +23,10 @@ std::string describe(const Violation& violation, const Scenario& scenario) {
     step += ": " + format_statement(scenario, statement);
     if (statement.line != 0) step += fmt::format("  (line {})", statement.line);
   }
-  std::string text = fmt::format("rule      {}: {}\nstep      {}\nabout     {}\nexpected  {}\nactual    {}\n",
-                                 name_of(violation.rule), claim_of(violation.rule), step,
-                                 violation.what, violation.expected, violation.actual);
+  std::string text =
+      fmt::format("rule      {}: {}\nstep      {}\nabout     {}\nexpected  {}\nactual    {}\n",
+                  name_of(violation.rule), claim_of(violation.rule), step, violation.what,
+                  violation.expected, violation.actual);
   const char* label = violation.rule == Rule::crash ? "" : "because";
   for (const std::string& reason : violation.reasons) {
     text += fmt::format("{:10}{}\n", std::exchange(label, ""), text::harmless(reason, 300));
@@ -38,7 +39,8 @@ std::string counterexample_text(const Finding& finding, const SubjectSpec& subje
                            subject_arguments(subject) +
                            (finding.flaky ? "\nflaky     it does not fail every time" : ""));
   std::string text;
-  for (std::string line; std::getline(lines, line);) text += "# " + text::harmless(line, 400) + "\n";
+  for (std::string line; std::getline(lines, line);)
+    text += "# " + text::harmless(line, 400) + "\n";
   return text + format_scenario(finding.scenario);
 }
 
@@ -58,8 +60,9 @@ void write_file(const fs::path& path, std::string_view content) {
   std::error_code absent;
   const bool in_place = fs::is_other(path, absent) || fs::is_symlink(path, absent);
   const fs::path draft =
-      in_place ? path
-               : path.parent_path() / fmt::format(".{}.{}.part", path.filename().string(), getpid());
+      in_place
+          ? path
+          : path.parent_path() / fmt::format(".{}.{}.part", path.filename().string(), getpid());
   const int file = open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
   bool written = file >= 0;
   while (written && !content.empty()) {
@@ -84,7 +87,8 @@ std::vector<fs::path> scenario_files(const std::vector<std::string>& paths) {
     }
     const auto first = static_cast<std::ptrdiff_t>(files.size());
     for (const fs::path& file : fs::recursive_directory_iterator(path)) {
-      if (file.extension() == ".gc" && !file.filename().string().starts_with('.')) files.push_back(file);
+      if (file.extension() == ".gc" && !file.filename().string().starts_with('.'))
+        files.push_back(file);
     }
     std::sort(files.begin() + first, files.end());
   }
@@ -97,7 +101,8 @@ std::string subject_arguments(const SubjectSpec& subject) {
 
 std::string shell_quoted(std::string_view word) {
   const auto is_plain = [](char c) {
-    return text::is_letter(c) || text::is_digit(c) || std::string_view("-_./:=+,@").find(c) != std::string_view::npos;
+    return text::is_letter(c) || text::is_digit(c) ||
+           std::string_view("-_./:=+,@").find(c) != std::string_view::npos;
   };
   if (!word.empty() && std::ranges::all_of(word, is_plain)) return std::string(word);
   std::string quoted = "'";

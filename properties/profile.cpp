@@ -92,18 +92,18 @@ Profile profile_of(const tenure_subject* subject) {
                                  subject->claims > TENURE_WHOLE_POLICY ? "claims" : "traits"));
   }
   check_functions(*subject);
-  Profile profile{.name = subject->name,
-                  .traits = subject->traits,
-                  .claims = subject->claims,
-                  .policy = text_or_empty(subject->policy),
-                  .flags = text_or_empty(subject->flags),
-                  .layout = layout_of(*subject),
-                  .has_hashes = subject->identity_hash != nullptr,
-                  .has_locks = subject->lock != nullptr,
-                  .has_usage = subject->usage != nullptr,
-                  .has_remembered_set = subject->remembers != nullptr,
-                  .validates_references =
-                      subject->is_object != nullptr || subject->snapshot != nullptr};
+  Profile profile{
+      .name = subject->name,
+      .traits = subject->traits,
+      .claims = subject->claims,
+      .policy = text_or_empty(subject->policy),
+      .flags = text_or_empty(subject->flags),
+      .layout = layout_of(*subject),
+      .has_hashes = subject->identity_hash != nullptr,
+      .has_locks = subject->lock != nullptr,
+      .has_usage = subject->usage != nullptr,
+      .has_remembered_set = subject->remembers != nullptr,
+      .validates_references = subject->is_object != nullptr || subject->snapshot != nullptr};
   try {
     Settings settings;
     if (!profile.policy.empty()) settings.policy = parse_policy(profile.policy);
@@ -150,8 +150,10 @@ std::vector<std::string> Profile::left_out() const {
   unless(has(TENURE_PRECISE) || follows_model(), "dead objects are freed (no TENURE_PRECISE)");
   unless(has_remembered_set, "the remembered set (no remembers)");
   unless(claims != 0, "the policy (no claims)");
-  constexpr std::array rules{"Eden first (not claimed)",        "pretenuring (not claimed)",
-                             "the age threshold (not claimed)", "dynamic age (not claimed)",
+  constexpr std::array rules{"Eden first (not claimed)",
+                             "pretenuring (not claimed)",
+                             "the age threshold (not claimed)",
+                             "dynamic age (not claimed)",
                              "the promotion guarantee (not claimed)",
                              "sliding order and dead wood (not claimed)"};
   for (std::size_t bit = 0; claims != 0 && bit < rules.size(); ++bit) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <rapidcheck/Gen.h>
+#include <rapidcheck/Random.h>
 
 #include <ostream>
 

@@ -91,7 +91,8 @@ SearchResult search(const SubjectSpec& subject, const Search& search) {
   const auto work = [&] {
     try {
       Worker worker(subject);
-      while (const auto batch = ledger.take()) ledger.give(*batch, run_batch(worker, search, *batch));
+      while (const auto batch = ledger.take())
+        ledger.give(*batch, run_batch(worker, search, *batch));
     } catch (const Interrupted&) {
       ledger.fail(nullptr);
     } catch (...) {

@@ -24,7 +24,7 @@ struct Search {
 
 struct SearchResult {
   Tally tally;
-  std::optional<Worker::Stop> stop;             // the failing case with the lowest index
+  std::optional<Worker::Stop> stop;            // the failing case with the lowest index
   std::map<std::string, std::uint64_t> known;  // how many cases hit each known failure
 };
 

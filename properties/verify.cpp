@@ -27,7 +27,8 @@ void resolve_numbers(const Graph& graph, Observation& seen) {
   for (Placement& object : seen.objects) object.id = ids[object.number];
 }
 
-std::optional<Violation> check_line(const std::optional<LogReader::Line>& line, std::uint64_t step) {
+std::optional<Violation> check_line(const std::optional<LogReader::Line>& line,
+                                    std::uint64_t step) {
   if (!line) return Violation{Rule::log, "the log", "a line for this step", "its end"};
   if (line->step == step) return std::nullopt;
   return Violation{Rule::log, "the next line's `step`", fmt::to_string(step),
@@ -70,11 +71,13 @@ std::optional<Violation> verify(const Scenario& scenario, LogReader& log, Tally&
 
   Cursor cursor(scenario.statements);
   while (const Statement* statement = cursor.next()) {
-    if (auto obstacle = graph.obstacle(*statement)) throw StatementError(statement->line, *obstacle);
-    auto violation = is_step(statement->op)
-                         ? follow(*statement)
-                         : judge_expectation(*statement, graph,
-                                             facts_of(follower.heap(), graph.value(statement->source)));
+    if (auto obstacle = graph.obstacle(*statement))
+      throw StatementError(statement->line, *obstacle);
+    auto violation =
+        is_step(statement->op)
+            ? follow(*statement)
+            : judge_expectation(*statement, graph,
+                                facts_of(follower.heap(), graph.value(statement->source)));
     if (!violation) continue;
     violation->step = steps;
     violation->statement = statement - scenario.statements.data();

@@ -45,9 +45,8 @@ void Claims::check(const Seen& seen) {
   } else if (seen.minor_collections + fulls == 1) {
     Observation without_fresh = after;
     if (after.placed) without_fresh.used[*after.placed] -= graph_[step.fresh].size;
-    std::erase_if(without_fresh.objects, [&](const Placement& object) {
-      return after.placed && object.id == step.fresh;
-    });
+    std::erase_if(without_fresh.objects,
+                  [&](const Placement& object) { return after.placed && object.id == step.fresh; });
     collected(fulls == 0 ? Collection::minor : Collection::full, without_fresh, seen.snapshots[0],
               step);
   } else if (after.collected) {
@@ -107,8 +106,9 @@ void Claims::only_large_objects_are_pretenured(const Step& step) const {
   const Bytes size = graph_[step.fresh].size;
   const bool past = is_past_pretenure_threshold(size);
   const bool in_old = step.seen.placed == Space::old;
-  const bool wrong = past ? step.seen.placed && !in_old
-                          : in_old && tuning_.pretenure_bytes != 0 && size <= room(before_, Space::eden);
+  const bool wrong =
+      past ? step.seen.placed && !in_old
+           : in_old && tuning_.pretenure_bytes != 0 && size <= room(before_, Space::eden);
   if (!wrong) return;
   breach(Rule::pretenure,
          fmt::format("the place of {}, of {} bytes, under a threshold of {}",
@@ -200,10 +200,11 @@ void Claims::minor_runs_only_under_guarantee(const Step& step, bool minor_ran) {
   const std::optional<bool> allowed = guarantee_allows(before_);
   if (escalating && !minor_ran && step.op != Op::gc_full) sample(0);
   if (!claimed(TENURE_PROMOTION_GUARANTEE) || allowed.value_or(minor_ran) == minor_ran) return;
-  breach(Rule::promotion_guarantee,
-         fmt::format("the pause, with {} bytes free in old and {} used in young",
-                     room(before_, Space::old), before_.used[Space::eden] + before_.used[Space::from]),
-         minor_ran ? "no minor collection" : "a minor collection", minor_ran ? "one ran" : "none ran");
+  breach(
+      Rule::promotion_guarantee,
+      fmt::format("the pause, with {} bytes free in old and {} used in young",
+                  room(before_, Space::old), before_.used[Space::eden] + before_.used[Space::from]),
+      minor_ran ? "no minor collection" : "a minor collection", minor_ran ? "one ran" : "none ran");
 }
 
 void Claims::survivors_age_or_are_promoted(const Observation& after) const {
@@ -233,8 +234,8 @@ void Claims::threshold_follows_survivor_ages(const Observation& after,
   const auto fills_target = [&](std::uint32_t age) {
     Bytes bytes = 0;
     for (const tenure_object& object : objects) {
-      const bool counts = rules_.dynamic_age == DynamicAge::single ? object.age == age
-                                                                   : object.age <= age;
+      const bool counts =
+          rules_.dynamic_age == DynamicAge::single ? object.age == age : object.age <= age;
       if (object.space == TENURE_FROM && counts) bytes += object.size_bytes;
     }
     return bytes * 100 > capacity_[Space::from] * tuning_.target_survivor_percent;
@@ -254,8 +255,10 @@ void Claims::full_collection_keeps_order(const Observation& after, ObjectId fres
     return std::tuple(space != Space::old, space, rank);
   };
   std::vector<Placement> slid = after.objects;
-  std::erase_if(slid, [&](const Placement& each) { return each.id == null_object || each.id == fresh; });
-  std::ranges::stable_sort(slid, {}, [&](const Placement& each) { return position(each.space, 0); });
+  std::erase_if(slid,
+                [&](const Placement& each) { return each.id == null_object || each.id == fresh; });
+  std::ranges::stable_sort(slid, {},
+                           [&](const Placement& each) { return position(each.space, 0); });
   const auto was = [&](const Placement& each) {
     return position(places_[each.id].space, places_[each.id].rank);
   };

@@ -19,7 +19,7 @@ class Claims {
 
   struct Seen {
     const Step& step;
-    std::uint64_t minor_collections;  // in this step
+    std::uint64_t minor_collections;                           // in this step
     const std::vector<std::vector<tenure_object>>& snapshots;  // of each report, or of the step
   };
   void check(const Seen& seen);
@@ -54,8 +54,8 @@ class Claims {
                                        const std::vector<tenure_object>& objects) const;
   void full_collection_keeps_order(const Observation& after, ObjectId fresh) const;
 
-  void collected(Collection kind, const Observation& after, const std::vector<tenure_object>& objects,
-                 const Step& step);
+  void collected(Collection kind, const Observation& after,
+                 const std::vector<tenure_object>& objects, const Step& step);
   void sample(Bytes promoted);
   void remember(const Observation& state);
 
@@ -65,7 +65,7 @@ class Claims {
   Tuning tuning_;
   BySpace<Bytes> capacity_;
 
-  Observation before_;  // without objects
+  Observation before_;         // without objects
   std::vector<Place> places_;  // by id
   std::uint64_t ranks_ = 0;
   Average average_;

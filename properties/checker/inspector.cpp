@@ -91,7 +91,8 @@ void Inspector::identify(ObjectId id, tenure_ref ref, Origin origin) {
     std::size_t position = table_.find(ref);
     if (position == 0 && subject_.same != nullptr) {
       const auto same = [&](const tenure_object& each) { return heap_.same(each.ref, ref); };
-      position = (std::ranges::find_if(objects_, same) - objects_.begin() + 1) % (objects_.size() + 1);
+      position =
+          (std::ranges::find_if(objects_, same) - objects_.begin() + 1) % (objects_.size() + 1);
     }
     if (position == 0 || ids_[position - 1] != null_object) wrong_reference(id, ref, origin);
     const tenure_object& listed = objects_[position - 1];
@@ -108,7 +109,8 @@ void Inspector::identify(ObjectId id, tenure_ref ref, Origin origin) {
       wrong_reference(id, ref, origin);
     }
     if (table_.find(ref) != null_object) wrong_reference(id, ref, origin);
-    // Payloads tell most objects apart. Handles to the others are compared with their nearest likes.
+    // Payloads tell most objects apart. Handles to the others are compared with their nearest
+    // likes.
     constexpr std::size_t nearest = 32;
     for (std::size_t i = live_.size() - std::min(live_.size(), nearest);
          subject_.same != nullptr && object.shape.bytes == 0 && i < live_.size(); ++i) {
@@ -142,7 +144,8 @@ void Inspector::scan_pending(bool live, const Walk& walk) {
     }
     tenure_ref any = 0;
     for (std::uint32_t rest = index; rest < object.shape.refs; ++rest) any |= fields_[rest];
-    for (; any != 0 && index < object.shape.refs; ++index) visit(null_object, fields_[index], {id, index});
+    for (; any != 0 && index < object.shape.refs; ++index)
+      visit(null_object, fields_[index], {id, index});
   }
 }
 
@@ -177,7 +180,8 @@ void Inspector::admit(ObjectId fresh, tenure_ref ref, const tenure_object* place
   }
   if (object.shape.refs != 0) heap_.load_all(ref, object.shape.refs, fields_);
   for (std::uint32_t index = 0; index < object.shape.refs; ++index) {
-    if (fields_[index] != 0) breach(Rule::new_object_zeroed, describe({fresh, index}), "null", "not null");
+    if (fields_[index] != 0)
+      breach(Rule::new_object_zeroed, describe({fresh, index}), "null", "not null");
   }
   if (object.shape.bytes != 0) {
     const std::span<std::byte> payload = payload_of(fresh, ref);

@@ -104,7 +104,8 @@ void OpenHeap::load_all(tenure_ref object, std::uint32_t count,
 void OpenHeap::copy(tenure_ref source, tenure_ref target, const Statement& statement) const {
   const auto count = static_cast<std::uint32_t>(statement.amount);
   if (subject.copy != nullptr) {
-    return subject.copy(heap, source, statement.source_index, target, statement.target_index, count);
+    return subject.copy(heap, source, statement.source_index, target, statement.target_index,
+                        count);
   }
   const bool backwards = statement.target_index > statement.source_index;
   for (std::uint32_t done = 0; done < count; ++done) {

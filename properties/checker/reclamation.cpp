@@ -34,7 +34,8 @@ void Reclamation::check_footprint(const tenure_usage& usage) const {
       first_footprint_ + std::max(capacities_.total() + 4 * mib + 16 * peak_, allocated_ / 8);
   if (usage.footprint_bytes <= bound) return;
   breach(Rule::bounded_heap,
-         fmt::format("the footprint, with {} bytes allocated and never over {} live", allocated_, peak_),
+         fmt::format("the footprint, with {} bytes allocated and never over {} live", allocated_,
+                     peak_),
          fmt::format("at most {}", bound), fmt::to_string(usage.footprint_bytes));
 }
 

@@ -59,7 +59,8 @@ void Session::start() {
   }
   if (profile_.follows_model() && !options_.claims) {
     if (capacities() != config_.capacities) {
-      breach(Rule::sizing, "the capacities", to_string(config_.capacities), to_string(capacities()));
+      breach(Rule::sizing, "the capacities", to_string(config_.capacities),
+             to_string(capacities()));
     }
     follower_.emplace(settings_, graph_,
                       Follower::Options{.lazy_unlock = profile_.has(TENURE_LAZY_UNLOCK)});
@@ -163,8 +164,9 @@ void Session::mutate(const Statement& statement) {
 
 void Session::expect(const Statement& statement) {
   if (profile_.claims == 0) {
-    throw StatementError(statement.line,
-                         fmt::format("subject {} reports no spaces or ages to expect", profile_.name));
+    throw StatementError(
+        statement.line,
+        fmt::format("subject {} reports no spaces or ages to expect", profile_.name));
   }
   Facts facts{.threshold = usage_.threshold,
               .minor_collections =

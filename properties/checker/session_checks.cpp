@@ -69,6 +69,9 @@ void Session::look(const tenure_usage& usage, std::optional<Collection> kind, In
     const ObjectId id = inspector_.ids()[i];
     seen.objects[i] = {graph_[id].number, id, static_cast<Space>(objects[i].space), objects[i].age};
   }
+  // A failed minor collection frees nothing, and what it did not reach means nothing either.
+  if (failed)
+    std::erase_if(seen.objects, [](const Placement& each) { return each.id == null_object; });
   check_extents(objects);
   if (kind) check_aftermath(*kind, seen, usage, walk.fresh_ref != 0 ? walk.fresh : null_object);
   if (profile_.claims != 0) {
@@ -85,10 +88,11 @@ void Session::check_aftermath(Collection kind, const Observation& seen, const te
   if (kind == Collection::full && precise) {
     const std::size_t kept = subject_.snapshot != nullptr ? seen.objects.size() : usage.objects;
     if (kept != inspector_.live().size()) {
-      breach(kept > inspector_.live().size() ? Rule::no_garbage_after_full : Rule::no_live_object_lost,
-             "the number of objects after a full collection",
-             fmt::format("{}, those that are reachable", inspector_.live().size()),
-             fmt::to_string(kept));
+      breach(
+          kept > inspector_.live().size() ? Rule::no_garbage_after_full : Rule::no_live_object_lost,
+          "the number of objects after a full collection",
+          fmt::format("{}, those that are reachable", inspector_.live().size()),
+          fmt::to_string(kept));
     }
   }
   if (kind != Collection::minor || profile_.claims == 0) return;
@@ -128,8 +132,8 @@ void Session::conclude(Op op, ObjectId fresh, tenure_ref ref, const tenure_objec
   const bool asked = op == Op::gc_minor || op == Op::gc_full;
   // A subject with no claims may also free or move objects without counting a collection.
   const bool due = profile_.claims == 0 && op == Op::allocate && work_until_look_-- == 0;
-  const bool looks = reported ? options_.log != nullptr
-                              : seen_.collected || asked || due || seen_.out_of_memory;
+  const bool looks =
+      reported ? options_.log != nullptr : seen_.collected || asked || due || seen_.out_of_memory;
   if (looks) {
     // Only a collection that was asked for, or is claimed to be HotSpot's kind, is known to be
     // complete: an incremental cycle may keep what died while it ran.

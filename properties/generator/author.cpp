@@ -24,17 +24,28 @@ Scenario blank(Settings settings, std::size_t variables) {
 
 std::span<const Author::Move> Author::moves() {
   static constexpr std::array all{
-      Move{&Author::new_object, 160},      Move{&Author::new_garbage, 60},
-      Move{&Author::new_table, 16},        Move{&Author::store, 160},
-      Move{&Author::store_new_object, 60}, Move{&Author::load, 50},
-      Move{&Author::alias, 24},            Move{&Author::drop, 50},
-      Move{&Author::copy, 30},             Move{&Author::hash, 40},
-      Move{&Author::lock, 20},             Move{&Author::unlock, 16},
-      Move{&Author::build_list, 2},        Move{&Author::fill_table, 2},
-      Move{&Author::pause, 12},            Move{&Author::full_collection, 4},
-      Move{&Author::age, 3},               Move{&Author::aim_at_allocation, 8},
-      Move{&Author::aim_at_survivors, 4},  Move{&Author::aim_at_guarantee, 3},
-      Move{&Author::aim_at_promotion, 4},  Move{&Author::aim_at_full_collection, 2},
+      Move{&Author::new_object, 160},
+      Move{&Author::new_garbage, 60},
+      Move{&Author::new_table, 16},
+      Move{&Author::store, 160},
+      Move{&Author::store_new_object, 60},
+      Move{&Author::load, 50},
+      Move{&Author::alias, 24},
+      Move{&Author::drop, 50},
+      Move{&Author::copy, 30},
+      Move{&Author::hash, 40},
+      Move{&Author::lock, 20},
+      Move{&Author::unlock, 16},
+      Move{&Author::build_list, 2},
+      Move{&Author::fill_table, 2},
+      Move{&Author::pause, 12},
+      Move{&Author::full_collection, 4},
+      Move{&Author::age, 3},
+      Move{&Author::aim_at_allocation, 8},
+      Move{&Author::aim_at_survivors, 4},
+      Move{&Author::aim_at_guarantee, 3},
+      Move{&Author::aim_at_promotion, 4},
+      Move{&Author::aim_at_full_collection, 2},
   };
   return all;
 }
@@ -100,7 +111,9 @@ void Author::allocate(Variable target, Shape shape) {
   add({.op = Op::allocate, .target = target, .shape = shape});
 }
 
-void Author::allocate_about(Variable target, Bytes size) { allocate(target, shape_of_size(near(size))); }
+void Author::allocate_about(Variable target, Bytes size) {
+  allocate(target, shape_of_size(near(size)));
+}
 
 Bytes Author::near(Bytes size) {
   const Bytes unit = profile_.layout.alignment;
@@ -110,10 +123,12 @@ Bytes Author::near(Bytes size) {
 
 Shape Author::small_shape() {
   const auto bytes = static_cast<std::uint32_t>(dice_.scaled(0, small_bytes_));
-  const auto refs = static_cast<std::uint32_t>(dice_.scaled(0, std::min<Bytes>(small_bytes_ / 4, 64)));
+  const auto refs =
+      static_cast<std::uint32_t>(dice_.scaled(0, std::min<Bytes>(small_bytes_ / 4, 64)));
   const Kind kind = dice_.pick({Kind::byte_array, Kind::ref_array, Kind::instance});
   if (kind == Kind::byte_array) return {kind, 0, bytes};
-  if (kind == Kind::ref_array || profile_.has(TENURE_NO_INSTANCES)) return {Kind::ref_array, refs, 0};
+  if (kind == Kind::ref_array || profile_.has(TENURE_NO_INSTANCES))
+    return {Kind::ref_array, refs, 0};
   return {kind, refs % 8, bytes % 64};
 }
 

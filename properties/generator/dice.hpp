@@ -22,7 +22,8 @@ class Dice {
   // 0 when `count` is 0.
   template <class T>
   T below(T count) {
-    return static_cast<T>(static_cast<__uint128_t>(next()) * static_cast<std::uint64_t>(count) >> 64);
+    return static_cast<T>(static_cast<__uint128_t>(next()) * static_cast<std::uint64_t>(count) >>
+                          64);
   }
   std::uint64_t between(std::uint64_t least, std::uint64_t most) {
     return most <= least ? least : least + below(most - least + 1);

@@ -12,7 +12,8 @@ void Author::new_garbage() { allocate(no_variable, small_shape()); }
 
 // An array that spans cards, and now and then dozens of them.
 void Author::new_table() {
-  const Bytes most = std::min<Bytes>(machine_.config().capacities.old / 16, dice_.one_in(16) ? 20'000 : 400);
+  const Bytes most =
+      std::min<Bytes>(machine_.config().capacities.old / 16, dice_.one_in(16) ? 20'000 : 400);
   allocate(any_target(), {Kind::ref_array, static_cast<std::uint32_t>(dice_.scaled(32, most)), 0});
 }
 

@@ -28,7 +28,8 @@ void Author::pause() {
   if (dice_.one_in(2) && add({.op = Op::gc_minor})) return;
   const std::array filler{eden_filler(free_in(Space::eden) + profile_.layout.alignment)};
   const Bytes rounds = free_in(Space::eden) / profile_.layout.size_of(filler[0].shape) + 1;
-  if (rounds <= (profile_.has(TENURE_NO_MINOR_ON_REQUEST) ? 20 : 2)) return add_loop(rounds, filler);
+  if (rounds <= (profile_.has(TENURE_NO_MINOR_ON_REQUEST) ? 20 : 2))
+    return add_loop(rounds, filler);
   add({.op = Op::gc_minor});
 }
 
@@ -74,7 +75,8 @@ void Author::aim_at_survivors() {
   for (const Cell& cell : survivors(machine_.graph(), machine_.heap())) {
     if (cell.age < age_limit) copied += cell.size;
   }
-  const Bytes goal = one_age || dice_.one_in(2) ? survivor_target(config) : config.capacities.survivor;
+  const Bytes goal =
+      one_age || dice_.one_in(2) ? survivor_target(config) : config.capacities.survivor;
   if (goal <= copied || goal - copied > free_in(Space::eden)) return;
   allocate_about(target, goal - copied);
   pause();
@@ -115,7 +117,8 @@ void Author::aim_at_promotion() {
     (stays ? copied : promoted) += cell.size;
   }
   const Bytes reserve = config.rules.flow == Flow::escalating ? old_reserve : 0;
-  leave_in_old(dice_.pick({promoted, promoted + reserve, dice_.below(promoted), dice_.below(promoted)}));
+  leave_in_old(
+      dice_.pick({promoted, promoted + reserve, dice_.below(promoted), dice_.below(promoted)}));
   pause();
 }
 

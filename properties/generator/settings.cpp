@@ -26,7 +26,8 @@ Policy draw_policy(const Plan& plan, Dice& dice) {
   return policy;
 }
 
-Capacities draw_capacities(const Settings& settings, const Profile& profile, bool tiny, Dice& dice) {
+Capacities draw_capacities(const Settings& settings, const Profile& profile, bool tiny,
+                           Dice& dice) {
   const Bytes unit = std::max(word_bytes, profile.layout.alignment);
   Capacities sizes;
   sizes.eden = tiny ? dice.scaled(256, 4 * kib) : dice.scaled(4 * kib, 256 * kib);
@@ -73,16 +74,17 @@ void draw_tuning(Settings& settings, const Policy& subjects, const Profile& prof
 
   const std::uint32_t highest =
       std::min(settings.policy.dialect.highest_threshold, subjects.dialect.highest_threshold);
-  tuning.max_threshold = dice.pick({15U, 15U, highest, highest, 0U, 1U, 1U, 2U, 3U, dice.below(16U)});
+  tuning.max_threshold =
+      dice.pick({15U, 15U, highest, highest, 0U, 1U, 1U, 2U, 3U, dice.below(16U)});
   if (tuning.max_threshold > max_age && dice.one_in(3)) {
-    tuning.never_tenure =
-        both([](const Policy& policy) { return policy.dialect.tenure_switches == FlagUse::obeyed; });
+    tuning.never_tenure = both(
+        [](const Policy& policy) { return policy.dialect.tenure_switches == FlagUse::obeyed; });
   }
   if (dice.one_in(2)) tuning.target_survivor_percent = dice.pick({0U, 100U, 90U, dice.below(101U)});
   if (dice.one_in(3) && (profile.claims == 0 || (profile.claims & TENURE_PRETENURE) != 0)) {
     const Bytes least = profile.has(TENURE_NO_MINOR_ON_REQUEST) ? sizes.eden / 16 : 32;
-    tuning.pretenure_bytes = dice.one_in(32) ? dice.below(Bytes{32})
-                                             : dice.scaled(least, sizes.eden + sizes.eden / 4);
+    tuning.pretenure_bytes =
+        dice.one_in(32) ? dice.below(Bytes{32}) : dice.scaled(least, sizes.eden + sizes.eden / 4);
     if (dice.one_in(2)) tuning.pretenure_bytes = round_down(tuning.pretenure_bytes, word_bytes);
   }
   if (both([](const Policy& policy) { return policy.rules.guarantee == Guarantee::mean; })) {

@@ -82,7 +82,8 @@ Edits take_shortcuts(const Draft& draft) {
     });
   }
   for (const Policy& preset : {presets().front(), default_policy(), presets().back()}) {
-    if (draft.any_policy) edits.emplace_back([=](Scenario& s) { switch_policy(s.settings, preset); });
+    if (draft.any_policy)
+      edits.emplace_back([=](Scenario& s) { switch_policy(s.settings, preset); });
   }
 
   Bytes largest = 0;

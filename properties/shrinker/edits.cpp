@@ -16,7 +16,9 @@ Edits simple_edits(const Draft& draft) {
 
 bool is_valid(const Settings& settings) {
   const Capacities sizes = capacities(settings);
-  const auto is_size = [](Bytes bytes) { return bytes % word_bytes == 0 && bytes <= max_heap_bytes; };
+  const auto is_size = [](Bytes bytes) {
+    return bytes % word_bytes == 0 && bytes <= max_heap_bytes;
+  };
   const Tuning& tuning = settings.tuning;
   return std::min({sizes.eden, sizes.survivor, sizes.old}) > 0 && is_size(sizes.eden) &&
          is_size(sizes.survivor) && is_size(sizes.old) && is_size(sizes.total()) &&
@@ -65,10 +67,12 @@ void switch_policy(Settings& settings, const Policy& policy) {
 void resize_object(Shape& shape, Bytes size, const Layout& layout) {
   const Bytes content = size - std::min(size, layout.header_of(shape.kind));
   if (shape.kind == Kind::ref_array) {
-    shape.refs = static_cast<std::uint32_t>(std::min<Bytes>(content / layout.reference, max_array_length));
+    shape.refs =
+        static_cast<std::uint32_t>(std::min<Bytes>(content / layout.reference, max_array_length));
     return;
   }
-  const Bytes most = shape.kind == Kind::instance ? max_instance_fields - shape.refs : max_array_length;
+  const Bytes most =
+      shape.kind == Kind::instance ? max_instance_fields - shape.refs : max_array_length;
   shape.bytes = static_cast<std::uint32_t>(
       std::min(content - std::min(content, shape.refs * layout.reference), most));
 }

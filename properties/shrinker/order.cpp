@@ -9,9 +9,8 @@ namespace {
 
 // An explicit collection says more than the allocation that happens to start one.
 int rank_of(const Statement& statement) {
-  constexpr std::array plainest_first{Op::gc_minor, Op::gc_full, Op::allocate, Op::hash,
-                                      Op::lock,     Op::unlock,  Op::assign,   Op::store,
-                                      Op::load,     Op::copy};
+  constexpr std::array plainest_first{Op::gc_minor, Op::gc_full, Op::allocate, Op::hash, Op::lock,
+                                      Op::unlock,   Op::assign,  Op::store,    Op::load, Op::copy};
   return static_cast<int>(std::ranges::find(plainest_first, statement.op) - plainest_first.begin());
 }
 
@@ -51,8 +50,9 @@ std::uint64_t sum_of_numbers(const Scenario& scenario) {
                       std::reduce(settings.history.begin(), settings.history.end());
   for (const Statement& each : scenario.statements) {
     sum += std::uint64_t{each.shape.refs} * 4 + each.shape.bytes +
-           static_cast<std::uint64_t>(each.shape.kind) * 16 + each.source_index + each.target_index +
-           each.amount + (each.source != no_variable ? 1 : 0) + (each.target != no_variable ? 1 : 0);
+           static_cast<std::uint64_t>(each.shape.kind) * 16 + each.source_index +
+           each.target_index + each.amount + (each.source != no_variable ? 1 : 0) +
+           (each.target != no_variable ? 1 : 0);
   }
   return sum;
 }
@@ -60,7 +60,8 @@ std::uint64_t sum_of_numbers(const Scenario& scenario) {
 }  // namespace
 
 std::size_t count_statements(const Scenario& scenario) {
-  return scenario.statements.size() - std::ranges::count(scenario.statements, Op::end, &Statement::op);
+  return scenario.statements.size() -
+         std::ranges::count(scenario.statements, Op::end, &Statement::op);
 }
 
 bool is_simpler(const Scenario& a, const Scenario& b) {
@@ -99,11 +100,13 @@ void tidy(Scenario& scenario) {
       const Loop loop = loops.back();
       loops.pop_back();
       if (loop.rounds == 0) --idle_loops;
-      if (loop.rounds > 1) kept.size() == loop.head + 1 ? kept.pop_back() : kept.push_back(statement);
+      if (loop.rounds > 1)
+        kept.size() == loop.head + 1 ? kept.pop_back() : kept.push_back(statement);
       continue;
     }
     const bool reads_target = statement.op == Op::store || statement.op == Op::copy;
-    if (idle_loops > 0 || !is_known(statement.source) || (reads_target && !is_known(statement.target))) {
+    if (idle_loops > 0 || !is_known(statement.source) ||
+        (reads_target && !is_known(statement.target))) {
       continue;
     }
     if (!is_known(statement.target)) renamed[statement.target] = count++;
@@ -114,7 +117,8 @@ void tidy(Scenario& scenario) {
   }
   // A loop that lost its brace runs once.
   for (; !loops.empty(); loops.pop_back()) {
-    if (loops.back().rounds > 1) kept.erase(kept.begin() + static_cast<std::ptrdiff_t>(loops.back().head));
+    if (loops.back().rounds > 1)
+      kept.erase(kept.begin() + static_cast<std::ptrdiff_t>(loops.back().head));
   }
 
   scenario.statements = std::move(kept);

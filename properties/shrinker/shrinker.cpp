@@ -59,7 +59,8 @@ class Shrinker {
 
   void charge(const Scenario& scenario, const Verdict& verdict) {
     ++attempts_;
-    std::uint64_t work = 40 + scenario.statements.size() + capacities(scenario.settings).total() / (4 * kib);
+    std::uint64_t work =
+        40 + scenario.statements.size() + capacities(scenario.settings).total() / (4 * kib);
     work += verdict.violation ? verdict.violation->step : count_steps(scenario.statements);
     if (profile_.has(TENURE_IS_JVM)) work += 200'000;
     if (verdict.violation && verdict.violation->rule == Rule::hang) work += 100'000;
@@ -69,7 +70,8 @@ class Shrinker {
 
   // The scenario without the statements that cannot run, if it then fails the same way.
   std::optional<Finding> fails(Scenario scenario) {
-    if (!is_valid(scenario.settings) || count_steps(scenario.statements) > max_steps) return std::nullopt;
+    if (!is_valid(scenario.settings) || count_steps(scenario.statements) > max_steps)
+      return std::nullopt;
     const std::size_t key = std::hash<std::string>{}(format_scenario(scenario));
     if (passing_.contains(key)) return std::nullopt;
     while (true) {
@@ -83,8 +85,10 @@ class Shrinker {
       charge(scenario, verdict);
       if (!verdict.violation || verdict.violation->signature() != signature_) break;
       // A worker that died could not say what it had skipped.
-      if (verdict.violation->rule >= Rule::crash) verdict.skipped = unrunnable(scenario, verdict.violation->step);
-      if (verdict.skipped.empty()) return Finding{std::move(scenario), std::move(*verdict.violation)};
+      if (verdict.violation->rule >= Rule::crash)
+        verdict.skipped = unrunnable(scenario, verdict.violation->step);
+      if (verdict.skipped.empty())
+        return Finding{std::move(scenario), std::move(*verdict.violation)};
       std::ranges::sort(verdict.skipped, std::greater());
       for (const std::size_t index : verdict.skipped) erase_statements(scenario, index);
       tidy(scenario);
@@ -97,7 +101,8 @@ class Shrinker {
     std::set<std::size_t> skipped;
     Machine machine(scenario, profile_.layout);
     Cursor cursor(scenario.statements);
-    for (const Statement* next = cursor.next(); next != nullptr && steps > 0; next = cursor.next()) {
+    for (const Statement* next = cursor.next(); next != nullptr && steps > 0;
+         next = cursor.next()) {
       if (machine.graph().obstacle(*next) || profile_.obstacle(*next, machine.graph())) {
         skipped.insert(next - scenario.statements.data());
       } else if (is_step(next->op)) {
@@ -140,7 +145,8 @@ class Shrinker {
     Edits edits = pass(draft());
     for (std::size_t i = 0; i < edits.size() && may_work();) {
       Scenario scenario = edited(edits[i]);
-      auto finding = is_simpler(scenario, current_.scenario) ? fails(std::move(scenario)) : std::nullopt;
+      auto finding =
+          is_simpler(scenario, current_.scenario) ? fails(std::move(scenario)) : std::nullopt;
       if (!finding) {
         ++i;
         continue;
@@ -172,10 +178,12 @@ class Shrinker {
     current_ = start;
     for (const Edit& edit : pass(draft())) {
       Scenario scenario = edited(edit);
-      auto finding = may_work() && scenario != start.scenario ? fails(std::move(scenario)) : std::nullopt;
+      auto finding =
+          may_work() && scenario != start.scenario ? fails(std::move(scenario)) : std::nullopt;
       if (!finding) continue;
       adopt(std::move(*finding));
-      descend({delete_runs, delete_one, fold_repeats, replace_statements, merge_variables, delete_pairs});
+      descend({delete_runs, delete_one, fold_repeats, replace_statements, merge_variables,
+               delete_pairs});
       current_ = best_;
       if (is_simpler(best_.scenario, start.scenario)) return true;
     }
@@ -225,7 +233,8 @@ Finding shrink(Worker& worker, const Scenario& scenario, const Violation& seen,
       Finding shrunk = Shrinker(worker, options, found, isolated).run();
       if (shrunk.interrupted) return shrunk;
       confirmed = confirm(worker, shrunk);
-      if (confirmed && confirmed->violation.signature() == found.violation.signature()) return *confirmed;
+      if (confirmed && confirmed->violation.signature() == found.violation.signature())
+        return *confirmed;
     }
     found.flaky = true;
   } catch (const Interrupted&) {

@@ -32,17 +32,22 @@ std::vector<Number> numbers_of_settings(const Draft& draft) {
   std::vector<Number> all;
   if (scenario.settings.heap) {
     for (const auto size : {&Capacities::eden, &Capacities::survivor, &Capacities::old}) {
-      all.push_back(number(scenario, [size](auto& s) -> auto& { return *s.settings.heap.*size; }, 1, word));
+      all.push_back(number(
+          scenario, [size](auto& s) -> auto& { return *s.settings.heap.*size; }, 1, word));
     }
   }
   if (draft.any_capacities) {
-    all.push_back(number(scenario, [](auto& s) -> auto& { return s.settings.resident; }, 1, word));
+    all.push_back(number(
+        scenario, [](auto& s) -> auto& { return s.settings.resident; }, 1, word));
     for (std::size_t i = 0; i < std::min(scenario.settings.history.size(), short_enough); ++i) {
-      all.push_back(number(scenario, [i](auto& s) -> auto& { return s.settings.history[i]; }, 1));
+      all.push_back(number(
+          scenario, [i](auto& s) -> auto& { return s.settings.history[i]; }, 1));
     }
   }
-  all.push_back(number(scenario, [](auto& s) -> auto& { return s.settings.tuning.pretenure_bytes; }, 1));
-  all.push_back(number(scenario, [](auto& s) -> auto& { return s.settings.tuning.max_threshold; }));
+  all.push_back(number(
+      scenario, [](auto& s) -> auto& { return s.settings.tuning.pretenure_bytes; }, 1));
+  all.push_back(number(
+      scenario, [](auto& s) -> auto& { return s.settings.tuning.max_threshold; }));
   return all;
 }
 
@@ -52,11 +57,16 @@ std::vector<Number> numbers_of(const Draft& draft) {
   std::vector<Number> all;
   for (std::size_t i = 0; i < scenario.statements.size(); ++i) {
     if (is_expectation(scenario.statements[i].op)) continue;
-    all.push_back(number(scenario, [i](auto& s) -> auto& { return s.statements[i].amount; }));
-    all.push_back(number(scenario, [i](auto& s) -> auto& { return s.statements[i].target_index; }, reference));
-    all.push_back(number(scenario, [i](auto& s) -> auto& { return s.statements[i].source_index; }, reference));
-    all.push_back(number(scenario, [i](auto& s) -> auto& { return s.statements[i].shape.refs; }, reference));
-    all.push_back(number(scenario, [i](auto& s) -> auto& { return s.statements[i].shape.bytes; }, 1));
+    all.push_back(number(
+        scenario, [i](auto& s) -> auto& { return s.statements[i].amount; }));
+    all.push_back(number(
+        scenario, [i](auto& s) -> auto& { return s.statements[i].target_index; }, reference));
+    all.push_back(number(
+        scenario, [i](auto& s) -> auto& { return s.statements[i].source_index; }, reference));
+    all.push_back(number(
+        scenario, [i](auto& s) -> auto& { return s.statements[i].shape.refs; }, reference));
+    all.push_back(number(
+        scenario, [i](auto& s) -> auto& { return s.statements[i].shape.bytes; }, 1));
   }
   for (Number& each : numbers_of_settings(draft)) all.push_back(std::move(each));
   std::erase_if(all, [](const Number& each) { return each.value == 0; });
@@ -86,7 +96,8 @@ Edits scale_down(const Draft& draft) {
       settings.tuning.pretenure_bytes = scaled(settings.tuning.pretenure_bytes);
       for (Bytes& sample : settings.history) sample = scaled(sample);
       for (Statement& each : s.statements) {
-        if (each.shape.bytes != 0) resize_object(each.shape, scaled(layout.size_of(each.shape)), layout);
+        if (each.shape.bytes != 0)
+          resize_object(each.shape, scaled(layout.size_of(each.shape)), layout);
       }
     });
   }
@@ -162,7 +173,8 @@ Edits delete_and_compensate(const Draft& draft) {
         s.settings.resident += size;
       });
     }
-    for (std::size_t j = i - std::min(i, short_enough / 2); j < std::min(all.size(), i + short_enough / 2); ++j) {
+    for (std::size_t j = i - std::min(i, short_enough / 2);
+         j < std::min(all.size(), i + short_enough / 2); ++j) {
       if (j == i || all[j].op != Op::allocate) continue;
       edits.emplace_back([=](Scenario& s) {
         Shape& shape = s.statements[j].shape;
@@ -177,7 +189,8 @@ Edits delete_and_compensate(const Draft& draft) {
 Edits reset_settings(const Draft& draft) {
   Edits edits;
   const auto reset = [&](auto... fields) {
-    (edits.emplace_back([fields](Scenario& s) { s.settings.tuning.*fields = Tuning{}.*fields; }), ...);
+    (edits.emplace_back([fields](Scenario& s) { s.settings.tuning.*fields = Tuning{}.*fields; }),
+     ...);
   };
   edits.emplace_back([](Scenario& s) { s.settings.tuning = {}; });
   reset(&Tuning::pretenure_bytes, &Tuning::never_tenure, &Tuning::max_threshold,

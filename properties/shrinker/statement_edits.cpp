@@ -147,8 +147,12 @@ Edits replace_statements(const Draft& draft) {
       if (all[i].op == Op::load) plainer.push_back({Op::assign, {}, all[i].target, other});
       if (all[i].source != no_variable) plainer.emplace_back(all[i]).source = other;
       if (all[i].op != Op::copy) continue;
-      for (const std::uint64_t offset : {std::uint64_t{0}, std::max<std::uint64_t>(all[i].amount, 1) - 1}) {
-        plainer.push_back({Op::store, {}, all[i].target, other,
+      for (const std::uint64_t offset :
+           {std::uint64_t{0}, std::max<std::uint64_t>(all[i].amount, 1) - 1}) {
+        plainer.push_back({Op::store,
+                           {},
+                           all[i].target,
+                           other,
                            all[i].target_index + static_cast<std::uint32_t>(offset)});
       }
     }
@@ -159,8 +163,8 @@ Edits replace_statements(const Draft& draft) {
   return edits;
 }
 
-// Deletes a statement that assigns a variable, and lets another variable stand for it from there on.
-// Or just makes two variables one.
+// Deletes a statement that assigns a variable, and lets another variable stand for it from there
+// on. Or just makes two variables one.
 Edits merge_variables(const Draft& draft) {
   const std::vector<Statement>& all = draft.scenario.statements;
   Edits edits;

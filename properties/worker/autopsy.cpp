@@ -42,7 +42,8 @@ std::string name_innermost(const std::vector<std::string>& command) {
       if (name == "tenure::publish_frames") continue;
       if (name.starts_with("tenure::Inspector") || name.starts_with("tenure::first_")) break;
     }
-    const bool runtime = name.starts_with("__") || name.starts_with("handle") || name == "backtrace";
+    const bool runtime =
+        name.starts_with("__") || name.starts_with("handle") || name == "backtrace";
     if (!runtime) return name;
   }
   return "";

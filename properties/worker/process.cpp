@@ -44,7 +44,8 @@ Descriptor scratch_file() {
 std::string tail_of(const Descriptor& file, std::size_t most_bytes) {
   const off_t end = lseek(file.get(), 0, SEEK_END);
   std::string text(std::min<std::size_t>(std::max<off_t>(end, 0), most_bytes), '\0');
-  const ssize_t count = pread(file.get(), text.data(), text.size(), end - static_cast<off_t>(text.size()));
+  const ssize_t count =
+      pread(file.get(), text.data(), text.size(), end - static_cast<off_t>(text.size()));
   text.resize(std::max<ssize_t>(count, 0));
   return text;
 }
@@ -53,7 +54,8 @@ Process::Process(const Launch& launch) {
   std::vector<char*> arguments = pointers_to(launch.command);
   arguments.push_back(nullptr);
   std::vector<char*> environment = pointers_to(launch.environment);  // the first of a name wins
-  for (char** inherited = environ; *inherited != nullptr; ++inherited) environment.push_back(*inherited);
+  for (char** inherited = environ; *inherited != nullptr; ++inherited)
+    environment.push_back(*inherited);
   environment.push_back(nullptr);
 
   posix_spawn_file_actions_t actions;
@@ -62,7 +64,8 @@ Process::Process(const Launch& launch) {
   std::vector<Descriptor> sources;  // copies above every target, so that none is overwritten
   for (const int descriptor : launch.descriptors) {
     sources.emplace_back(fcntl(descriptor, F_DUPFD_CLOEXEC, launch.descriptors.size() + 1));
-    posix_spawn_file_actions_adddup2(&actions, sources.back().get(), static_cast<int>(sources.size()));
+    posix_spawn_file_actions_adddup2(&actions, sources.back().get(),
+                                     static_cast<int>(sources.size()));
   }
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);

@@ -41,7 +41,8 @@ std::optional<Message> Message::receive(int socket) {
 
 bool Message::send(int socket) const {
   const std::size_t size = bytes_.size();
-  const std::string framed = std::string(reinterpret_cast<const char*>(&size), sizeof size) + bytes_;
+  const std::string framed =
+      std::string(reinterpret_cast<const char*>(&size), sizeof size) + bytes_;
   return transfer_all(framed.size(), [&](std::size_t done) {
     return ::send(socket, framed.data() + done, framed.size() - done, MSG_NOSIGNAL);
   });

@@ -72,7 +72,8 @@ class Server {
       message(job);
       std::ofstream log(job.log_path);
       log << std::unitbuf;  // so that a crash leaves every line before it
-      reply.verdict = run(job.scenario, {.lenient = job.lenient, .log = log.is_open() ? &log : nullptr});
+      reply.verdict =
+          run(job.scenario, {.lenient = job.lenient, .log = log.is_open() ? &log : nullptr});
       if (log.is_open() && !log) throw InputError("cannot write " + job.log_path);
     } else {
       SearchRequest job;
@@ -106,7 +107,8 @@ void serve(Describe linked_in) {
   const char* parent = std::getenv(parent_variable);
   if (parent == nullptr || std::to_string(getppid()) != parent) _exit(2);
   fcntl(socket_descriptor, F_SETFD, FD_CLOEXEC);
-  void* shared = mmap(nullptr, sizeof(Board), PROT_READ | PROT_WRITE, MAP_SHARED, board_descriptor, 0);
+  void* shared =
+      mmap(nullptr, sizeof(Board), PROT_READ | PROT_WRITE, MAP_SHARED, board_descriptor, 0);
   if (shared == MAP_FAILED) _exit(2);
   board = static_cast<Board*>(shared);
 

@@ -74,8 +74,8 @@ SubjectSpec find_subject(const std::string& name, bool sanitized) {
   SubjectSpec spec = locate(name);
   const fs::path own_fuzzer = fs::path(spec.library).replace_extension(".fuzzer");
   const fs::path twin = fs::path(spec.library).replace_extension(sanitized_suffix);
-  spec.sanitized = sanitized || spec.library == own_fuzzer ||
-                   spec.library.string().ends_with(sanitized_suffix);
+  spec.sanitized =
+      sanitized || spec.library == own_fuzzer || spec.library.string().ends_with(sanitized_suffix);
   spec.program = libexec_directory() / (spec.sanitized ? "tenure-fuzzer" : "tenure-worker");
   if (spec.sanitized && fs::exists(own_fuzzer)) {
     spec.program = own_fuzzer;
@@ -92,7 +92,7 @@ SubjectSpec find_subject(const std::string& name, bool sanitized) {
 
 std::vector<std::string> subject_names() {
   std::vector<std::string> names = libraries_in(libexec_directory() / "subjects", "");
-  std::ranges::stable_partition(names, [](const std::string& name) { return name == "heap"; });
+  std::stable_partition(names.begin(), names.end(), [](const std::string& name) { return name == "heap"; });
   for (std::string& fault : libraries_in(libexec_directory() / "faults", "fault:")) {
     names.push_back(std::move(fault));
   }
@@ -110,12 +110,14 @@ const tenure_subject* load_subject(Describe linked_in) {
     const bool instrumented = why.find("san_") != std::string::npos ||
                               why.find("__sanitizer") != std::string::npos ||
                               why.find("__sancov") != std::string::npos;
-    throw InputError(fmt::format("cannot load the subject: {}{}", why,
-                                 instrumented ? " (it was built with sanitizers: add --sanitized)" : ""));
+    throw InputError(
+        fmt::format("cannot load the subject: {}{}", why,
+                    instrumented ? " (it was built with sanitizers: add --sanitized)" : ""));
   }
   const auto describe = reinterpret_cast<Describe>(dlsym(library, "tenure_describe"));
   if (describe == nullptr) {
-    throw InputError(fmt::format("{} lacks the function tenure_describe(), which every subject needs", path));
+    throw InputError(
+        fmt::format("{} lacks the function tenure_describe(), which every subject needs", path));
   }
   return describe(argument.c_str());
 }

@@ -29,10 +29,10 @@ Worker::Worker(SubjectSpec spec)
     : spec_(std::move(spec)),
       board_file_(memfd_create("tenure-board", MFD_CLOEXEC)),
       output_(scratch_file()) {
-  void* shared = ftruncate(board_file_.get(), sizeof(Board)) != 0
-                     ? MAP_FAILED
-                     : mmap(nullptr, sizeof(Board), PROT_READ | PROT_WRITE, MAP_SHARED,
-                            board_file_.get(), 0);
+  void* shared =
+      ftruncate(board_file_.get(), sizeof(Board)) != 0
+          ? MAP_FAILED
+          : mmap(nullptr, sizeof(Board), PROT_READ | PROT_WRITE, MAP_SHARED, board_file_.get(), 0);
   if (shared == MAP_FAILED) throw std::system_error(errno, std::generic_category());
   board_ = new (shared) Board;
 }
@@ -52,13 +52,15 @@ void Worker::start() {
   std::vector<std::string> environment = spec_.environment();
   environment.push_back(fmt::format("{}={}", parent_variable, getpid()));
   // A sanitizer's report ends in our own signal handler, which finds the frame far sooner.
-  const std::string common = "abort_on_error=1:symbolize=0:handle_segv=0:handle_sigbus=0:handle_sigfpe=0";
+  const std::string common =
+      "abort_on_error=1:symbolize=0:handle_segv=0:handle_sigbus=0:handle_sigfpe=0";
   environment.push_back("ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1:" + common);
   environment.push_back("UBSAN_OPTIONS=halt_on_error=1:" + common);
   board_->frame_count = 0;
-  process_.emplace(Process::Launch{{spec_.program.string()},
-                                   environment,
-                                   {output_.get(), output_.get(), theirs.get(), board_file_.get()}});
+  process_.emplace(
+      Process::Launch{{spec_.program.string()},
+                      environment,
+                      {output_.get(), output_.get(), theirs.get(), board_file_.get()}});
 }
 
 // A stall is measured in the worker's own processor time, so a busy machine raises no false alarm.
@@ -80,7 +82,8 @@ std::optional<Violation> Worker::await_reply(bool impatient) {
       cpu_at_progress = cpu;
       ticks = 0;
     }
-    // A collection may take time and memory in proportion to the heap, or to what has been put in it.
+    // A collection may take time and memory in proportion to the heap, or to what has been put in
+    // it.
     const Bytes scale = board_->heap_bytes + position.second * 64;
     const bool slow = spec_.sanitized || (profile_ && profile_->has(TENURE_IS_JVM));
     const double patience =
@@ -89,7 +92,8 @@ std::optional<Violation> Worker::await_reply(bool impatient) {
       return Violation{rule, "the subject", "to finish the step", std::move(actual)};
     };
     if (cpu - cpu_at_progress > patience) return stalled(Rule::hang, "it was still running");
-    if (ticks > ticks_asleep / (impatient ? 40 : 1)) return stalled(Rule::hang, "it was still waiting");
+    if (ticks > ticks_asleep / (impatient ? 40 : 1))
+      return stalled(Rule::hang, "it was still waiting");
     if (const Bytes limit = 2 * gib + 16 * scale; process_->resident_bytes() > limit) {
       return stalled(Rule::memory_blow_up, fmt::format("it took more than {} MiB", limit / mib));
     }
@@ -107,7 +111,8 @@ Reply Worker::ask(const Message& request, bool impatient) {
   board_->position.step = 0;
 
   Reply reply;
-  std::optional<Violation> death = request.send(socket_.get()) ? await_reply(impatient) : std::nullopt;
+  std::optional<Violation> death =
+      request.send(socket_.get()) ? await_reply(impatient) : std::nullopt;
   if (auto message = death ? std::nullopt : Message::receive(socket_.get())) {
     (*message)(reply);
   } else {
@@ -152,7 +157,8 @@ Profile Worker::probed_profile() {
     const Capacities second = check(empty, {}).capacities;
     for (const auto size : {&Capacities::eden, &Capacities::survivor, &Capacities::old}) {
       // No space at all is, to a generator, one in which nothing fits.
-      if (first.*size == second.*size) probed.fixed_capacities.*size = std::max(first.*size, word_bytes);
+      if (first.*size == second.*size)
+        probed.fixed_capacities.*size = std::max(first.*size, word_bytes);
     }
     if (first.old == 0) probed.fixed_capacities.old = 0;
   }
@@ -167,8 +173,8 @@ Verdict Worker::check(const Scenario& scenario, const Options& options) {
   return ask(Message()(request, job), options.impatient).verdict;
 }
 
-std::optional<Worker::Stop> Worker::search(const Plan& plan, std::uint64_t seed, std::uint64_t first,
-                                           std::uint64_t count) {
+std::optional<Worker::Stop> Worker::search(const Plan& plan, std::uint64_t seed,
+                                           std::uint64_t first, std::uint64_t count) {
   const std::uint64_t batch = profile().has(TENURE_PROCESS_PER_CASE) ? 1 : count;
   for (std::uint64_t next = first; next < first + count; next += batch) {
     Request request = Request::search;
