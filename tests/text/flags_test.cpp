@@ -32,8 +32,7 @@ TEST(Flags, PastedSizesMeanTheCleanForm) {
            "VM options: -Xmx40M -Xmn8M -XX:SurvivorRatio=6 // -Xmn1M",
            "VM参数：-Xmx40M /* -Xmn1M */ -Xmn8M -XX:SurvivorRatio=6 -Xlog:gc# -Xmn1M",
            "export JAVA_OPTS=\"-Xmx40M -Xmn8M -XX:SurvivorRatio=6\"",
-           "$ java -cp a.jar;b.jar -Xmx40M \\\n  -Xmn8M \\\r\n  -XX:SurvivorRatio=6 org.x.Main -v "
-           "1",
+           "$ java -cp a;b -Xmx40M \\\n -Xmn8M \\\r\n -XX:SurvivorRatio=6 x.Main -v 1",
            R"("C:\Program Files\jdk\bin\java.exe" -Xmx40M -Xmn8M -XX:SurvivorRatio=6 -jar a.jar)",
            "-Xmx40M -Xmn8M -XX:SurvivorRatio=6 -Dchild=\"-Xmx1G -Xmn1M\" -ea -server",
            "-Xmx40M -Xmn8M -XX:SurvivorRatio=6 -XX:+PrintTenuringDistribution -XX:+UseSerialGC",
