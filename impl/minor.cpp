@@ -43,6 +43,9 @@ void copy_words(std::byte* to, const std::byte* from, std::size_t words) {
     return strand(object);
   }
   Object& copy = heap_.at(place);
+  // Objects are mostly made after those that they refer to, so the originals are met downwards.
+  __builtin_prefetch(original.bytes() - 1024, 1);
+  __builtin_prefetch(copy.bytes() + 512, 1);
   copy_words(copy.bytes(), original.bytes(), words);
   copy.mark = mark;
   original.mark = MarkWord::forwarding_to(ref_at(place));
