@@ -1,1 +1,2 @@
 add_subdirectory(heap)
+add_subdirectory(hotspot)
