@@ -18,10 +18,14 @@ namespace {
 
 // The compiler's own vectors, because <immintrin.h> takes longer to compile than the whole heap.
 [[gnu::target("avx2")]] const Card* find_dirty_with_avx2(const Card* from, const Card* end) {
-  using Vector [[gnu::vector_size(32), gnu::aligned(1), gnu::may_alias]] = long long;
+  using Vector [[gnu::vector_size(32)]] = long long;
   for (; end - from >= 128; from += 128) {
-    const auto* cards = reinterpret_cast<const Vector*>(from);
-    const Vector any = cards[0] | cards[1] | cards[2] | cards[3];
+    Vector any = {};
+    for (int offset = 0; offset < 128; offset += 32) {
+      Vector cards;
+      std::memcpy(&cards, from + offset, sizeof cards);
+      any |= cards;
+    }
     if (__builtin_ia32_ptestz256(any, any) == 0) break;
   }
   return find_dirty_portably(from, end);

@@ -30,16 +30,16 @@ bool Heap::promotion_is_guaranteed() const {
 
 void Heap::pause(bool needs_full) {
   const bool escalating = config_.rules.flow == Rules::Flow::escalating;
-  if (escalating && tight_) {
-    needs_full = true;
-  } else if (!promotion_is_guaranteed()) {
-    if (escalating) add_promotion_sample(0);
-    needs_full = true;
-  } else if (!run_minor()) {
-    needs_full = true;
+  bool minor_succeeded = false;
+  if (!(escalating && tight_)) {
+    if (promotion_is_guaranteed()) {
+      minor_succeeded = run_minor();
+    } else if (escalating) {
+      add_promotion_sample(0);
+    }
   }
   const bool old_is_low = heap_.old.free_words() * word_bytes < min_old_free_bytes;
-  if (needs_full || (escalating && old_is_low)) run_full(Compaction::usual);
+  if (needs_full || !minor_succeeded || (escalating && old_is_low)) run_full(Compaction::usual);
 }
 
 bool Heap::run_minor() {
