@@ -17,6 +17,7 @@ add_compile_options(-ffp-contract=off -Wall -Wextra -Wshadow -Wconversion -Wno-s
                     -Wno-missing-field-initializers $<$<BOOL:${TENURE_WERROR}>:-Werror>)
 
 include(cmake/Targets.cmake)
+include(cmake/Sanitizers.cmake)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(rapidcheck REQUIRED)
@@ -25,6 +26,7 @@ add_subdirectory(model)
 add_subdirectory(impl)
 add_subdirectory(properties)
 add_subdirectory(adapters)
+add_subdirectory(fuzz)
 add_subdirectory(cli)
 
 if(TENURE_TESTS)

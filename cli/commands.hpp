@@ -57,6 +57,18 @@ struct VerifyArguments {
 };
 int verify(const Common& common, const VerifyArguments& arguments);
 
+struct FuzzArguments {
+  std::string directory;
+  std::optional<Seconds> time;
+  unsigned jobs = 1;
+  std::optional<std::uint64_t> seed;
+  bool status = false;
+  bool minimize = false;
+  std::vector<std::string> merge;
+  std::optional<std::string> print;
+};
+int fuzz(const Common& common, const FuzzArguments& arguments);
+
 int subjects();
 
 }  // namespace tenure::cli

@@ -31,6 +31,7 @@ class Parser {
         "tool.\n"
         "Example: tenure check --policy textbook --subject heap:hotspot-17");
     add_check();
+    add_fuzz();
     add_shrink();
     add_run();
     add_verify();
@@ -119,6 +120,36 @@ class Parser {
     add_html(app);
   }
 
+  void add_fuzz() {
+    CLI::App* app = command("fuzz", "Run or resume a libFuzzer campaign",
+                            "tenure fuzz --dir campaign --time 8h --jobs 4",
+                            [this] { return fuzz(common_, fuzz_); });
+    app->add_option("--dir", fuzz_.directory, "Where the campaign is kept")->type_name("DIR");
+    CLI::Option* time = add_time(app, fuzz_.time);
+    add_jobs(app, fuzz_.jobs);
+    add_policy(app);
+    add_subject(app);
+    app->add_option("--seed", fuzz_.seed, "For libFuzzer's random choices")
+        ->check(whole_number)
+        ->type_name("N");
+    CLI::Option* status =
+        app->add_flag("--status", fuzz_.status, "Sum up the campaign, running or not")
+            ->excludes(time);
+    app->add_option("--merge", fuzz_.merge,
+                    "Take in other campaigns, corpora and .gc files, then minimize")
+        ->check(CLI::ExistingPath)
+        ->excludes(time)
+        ->excludes(status)
+        ->type_name("PATH");
+    app->add_flag("--minimize", fuzz_.minimize, "Drop the inputs that add no coverage")
+        ->excludes(time)
+        ->excludes(status);
+    app->add_option("--print", fuzz_.print, "Print a fuzzer input as a scenario")
+        ->excludes(time)
+        ->excludes(status)
+        ->type_name("FILE");
+  }
+
   void add_shrink() {
     CLI::App* app = command("shrink", "Find the smallest scenario that fails the same way",
                             "tenure shrink long.gc -o short.gc --subject ./libmine.so",
@@ -165,6 +196,7 @@ class Parser {
   std::function<int()> action_;
   Common common_;
   CheckArguments check_;
+  FuzzArguments fuzz_;
   ShrinkArguments shrink_;
   RunArguments run_;
   VerifyArguments verify_;

@@ -29,7 +29,7 @@ struct CheckOptions {
   // Gets the observation log. A run that is logged goes on after it has broken the policy.
   std::ostream* log = nullptr;
   // Sees the model's reasons after each step.
-  std::function<void(const Trace&)> on_trace = nullptr;
+  std::function<void(const Trace&, const Graph&)> on_trace = nullptr;
 };
 
 struct Verdict {

@@ -166,7 +166,7 @@ void Session::judge(const Step& step, std::uint64_t minor_collections) {
     if (!follower_) return;
     auto violation = follower_->follow(step);
     if (options_.tally != nullptr) options_.tally->count(follower_->trace());
-    if (options_.on_trace) options_.on_trace(follower_->trace());
+    if (options_.on_trace) options_.on_trace(follower_->trace(), graph_);
     if (violation) throw Breach{std::move(*violation)};
   } catch (Breach& breach) {
     if (options_.log == nullptr) throw;

@@ -102,6 +102,17 @@ void Author::add_loop(std::uint64_t rounds, std::span<const Statement> body) {
   statements.push_back({.op = Op::end});
 }
 
+void Author::add_all(std::span<const Statement> statements) {
+  for (auto next = statements.begin(); next != statements.end();) {
+    const Statement& statement = *next++;
+    if (is_step(statement.op)) add(statement);
+    if (statement.op != Op::repeat) continue;
+    const auto end = std::ranges::find(next, statements.end(), Op::end, &Statement::op);
+    add_loop(statement.amount, {next, end});
+    next = end;
+  }
+}
+
 Scenario Author::finish() && {
   scenario_.variables.resize(mentioned_);
   return std::move(scenario_);

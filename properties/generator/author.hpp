@@ -22,6 +22,9 @@ class Author {
   bool add(const Statement& statement);
   void add_loop(std::uint64_t rounds, std::span<const Statement> body);
 
+  // Steps, and loops that do not nest.
+  void add_all(std::span<const Statement> statements);
+
   // Appends one random move, which is a statement or a few.
   void improvise();
   // Allocates many times the heap's size around a small live set.

@@ -8,13 +8,6 @@ namespace {
 
 constexpr std::uint64_t most_unrolled = 100'000;
 
-void unroll(Scenario& scenario) {
-  std::vector<Statement> steps;
-  Cursor cursor(scenario.statements);
-  while (const Statement* statement = cursor.next()) steps.push_back(*statement);
-  scenario.statements = std::move(steps);
-}
-
 // Asks for each collection just before the allocation that started it.
 void ask_for_collections(Scenario& scenario, const Layout& layout) {
   unroll(scenario);

@@ -1,8 +1,10 @@
 #include "tenure/properties/shrinker/edits.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "tenure/model/limits.hpp"
+#include "tenure/model/machine.hpp"
 
 namespace tenure {
 
@@ -38,6 +40,37 @@ void erase_statements(Scenario& scenario, std::size_t first, std::size_t count) 
                                     return each.op != Op::repeat && each.op != Op::end;
                                   }),
                    end);
+}
+
+void unroll(Scenario& scenario) {
+  std::vector<Statement> steps;
+  Cursor cursor(scenario.statements);
+  while (const Statement* statement = cursor.next()) steps.push_back(*statement);
+  scenario.statements = std::move(steps);
+}
+
+std::vector<std::size_t> unrunnable(const Scenario& scenario, const Profile& profile,
+                                    std::uint64_t steps) {
+  std::set<std::size_t> skipped;
+  Machine machine(scenario, profile.layout);
+  Cursor cursor(scenario.statements);
+  for (const Statement* next = cursor.next(); next != nullptr && steps > 0; next = cursor.next()) {
+    if (machine.graph().obstacle(*next) || profile.obstacle(*next, machine.graph())) {
+      skipped.insert(next - scenario.statements.data());
+    } else if (is_step(next->op)) {
+      machine.step(*next);
+      --steps;
+    }
+  }
+  return {skipped.begin(), skipped.end()};
+}
+
+void erase_statements(Scenario& scenario, const std::vector<std::size_t>& indices) {
+  std::vector<char> doomed(scenario.statements.size());
+  for (const std::size_t index : indices) doomed[index] = 1;
+  std::erase_if(scenario.statements, [&](const Statement& each) {
+    return doomed[&each - scenario.statements.data()] != 0;
+  });
 }
 
 void insert_statement(Scenario& scenario, std::size_t position, const Statement& statement) {

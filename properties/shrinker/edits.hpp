@@ -49,7 +49,13 @@ Edits simple_edits(const Draft& draft);
 // Whether the readers would accept these settings.
 bool is_valid(const Settings& settings);
 
+// The statements that the model would skip, at least once, on its way through this many steps.
+std::vector<std::size_t> unrunnable(const Scenario& scenario, const Profile& profile,
+                                    std::uint64_t steps);
+
 // For passes.
+void unroll(Scenario& scenario);
+void erase_statements(Scenario& scenario, const std::vector<std::size_t>& indices);
 void erase_statements(Scenario& scenario, std::size_t first, std::size_t count = 1);
 void insert_statement(Scenario& scenario, std::size_t position, const Statement& statement);
 // Resets the flags that the new policy does not take.

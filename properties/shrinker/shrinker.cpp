@@ -1,11 +1,9 @@
 #include "tenure/properties/shrinker/shrinker.hpp"
 
 #include <algorithm>
-#include <set>
 #include <unordered_set>
 
 #include "tenure/model/limits.hpp"
-#include "tenure/model/machine.hpp"
 #include "tenure/model/text/scenario_text.hpp"
 #include "tenure/properties/shrinker/edits.hpp"
 #include "tenure/properties/shrinker/order.hpp"
@@ -86,31 +84,14 @@ class Shrinker {
       if (!verdict.violation || verdict.violation->signature() != signature_) break;
       // A worker that died could not say what it had skipped.
       if (verdict.violation->rule >= Rule::crash)
-        verdict.skipped = unrunnable(scenario, verdict.violation->step);
+        verdict.skipped = unrunnable(scenario, profile_, verdict.violation->step);
       if (verdict.skipped.empty())
         return Finding{std::move(scenario), std::move(*verdict.violation)};
-      std::ranges::sort(verdict.skipped, std::greater());
-      for (const std::size_t index : verdict.skipped) erase_statements(scenario, index);
+      erase_statements(scenario, verdict.skipped);
       tidy(scenario);
     }
     passing_.insert(key);
     return std::nullopt;
-  }
-
-  std::vector<std::size_t> unrunnable(const Scenario& scenario, std::uint64_t steps) const {
-    std::set<std::size_t> skipped;
-    Machine machine(scenario, profile_.layout);
-    Cursor cursor(scenario.statements);
-    for (const Statement* next = cursor.next(); next != nullptr && steps > 0;
-         next = cursor.next()) {
-      if (machine.graph().obstacle(*next) || profile_.obstacle(*next, machine.graph())) {
-        skipped.insert(next - scenario.statements.data());
-      } else if (is_step(next->op)) {
-        machine.step(*next);
-        --steps;
-      }
-    }
-    return {skipped.begin(), skipped.end()};
   }
 
   void adopt(Finding finding) {

@@ -50,6 +50,20 @@ std::string tail_of(const Descriptor& file, std::size_t most_bytes) {
   return text;
 }
 
+void empty(const Descriptor& file) {
+  if (ftruncate(file.get(), 0) != 0) throw std::system_error(errno, std::generic_category());
+}
+
+void* map_shared(int descriptor, std::size_t size) {
+  void* memory = ftruncate(descriptor, static_cast<off_t>(size)) != 0
+                     ? MAP_FAILED
+                     : mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
+  if (memory == MAP_FAILED) throw std::system_error(errno, std::generic_category());
+  return memory;
+}
+
+void unmap_shared(void* memory, std::size_t size) { munmap(memory, size); }
+
 Process::Process(const Launch& launch) {
   std::vector<char*> arguments = pointers_to(launch.command);
   arguments.push_back(nullptr);

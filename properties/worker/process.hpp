@@ -34,6 +34,30 @@ Descriptor scratch_file();
 // Its last bytes.
 std::string tail_of(const Descriptor& file, std::size_t most_bytes);
 
+void empty(const Descriptor& file);
+
+// Maps `size` bytes of a file in memory, which grows to that size. Throws std::system_error.
+void* map_shared(int descriptor, std::size_t size);
+void unmap_shared(void* memory, std::size_t size);
+
+// An object that children can map too, through file().
+template <class T>
+class Shared {
+ public:
+  Shared() : object_(new (map_shared(file_.get(), sizeof(T))) T) {}
+  Shared(const Shared&) = delete;
+  Shared& operator=(const Shared&) = delete;
+  ~Shared() { unmap_shared(object_, sizeof(T)); }
+
+  [[nodiscard]] const Descriptor& file() const { return file_; }
+  T& operator*() const { return *object_; }
+  T* operator->() const { return object_; }
+
+ private:
+  Descriptor file_ = scratch_file();
+  T* object_;
+};
+
 class Process {
  public:
   struct Launch {

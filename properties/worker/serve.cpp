@@ -3,13 +3,13 @@
 #include <dlfcn.h>
 #include <execinfo.h>
 #include <fcntl.h>
-#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <unistd.h>
 
 #include <csignal>
 #include <fstream>
 
+#include "tenure/properties/worker/process.hpp"
 #include "tenure/properties/worker/protocol.hpp"
 
 namespace tenure {
@@ -107,10 +107,7 @@ void serve(Describe linked_in) {
   const char* parent = std::getenv(parent_variable);
   if (parent == nullptr || std::to_string(getppid()) != parent) _exit(2);
   fcntl(socket_descriptor, F_SETFD, FD_CLOEXEC);
-  void* shared =
-      mmap(nullptr, sizeof(Board), PROT_READ | PROT_WRITE, MAP_SHARED, board_descriptor, 0);
-  if (shared == MAP_FAILED) _exit(2);
-  board = static_cast<Board*>(shared);
+  board = static_cast<Board*>(map_shared(board_descriptor, sizeof(Board)));
 
   Server server(linked_in);
   while (auto request = Message::receive(socket_descriptor)) {

@@ -92,7 +92,8 @@ SubjectSpec find_subject(const std::string& name, bool sanitized) {
 
 std::vector<std::string> subject_names() {
   std::vector<std::string> names = libraries_in(libexec_directory() / "subjects", "");
-  std::stable_partition(names.begin(), names.end(), [](const std::string& name) { return name == "heap"; });
+  std::stable_partition(names.begin(), names.end(),
+                        [](const std::string& name) { return name == "heap"; });
   for (std::string& fault : libraries_in(libexec_directory() / "faults", "fault:")) {
     names.push_back(std::move(fault));
   }

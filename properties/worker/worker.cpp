@@ -2,13 +2,12 @@
 
 #include <fmt/core.h>
 #include <poll.h>
-#include <sys/mman.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
 #include <csignal>
-#include <system_error>
 
+#include "tenure/properties/checker/probe.hpp"
 #include "tenure/properties/worker/autopsy.hpp"
 
 namespace tenure {
@@ -23,23 +22,6 @@ void catch_interrupts() {
   action.sa_flags = SA_RESETHAND | SA_RESTART;
   sigaction(SIGINT, &action, nullptr);
   sigaction(SIGTERM, &action, nullptr);
-}
-
-Worker::Worker(SubjectSpec spec)
-    : spec_(std::move(spec)),
-      board_file_(memfd_create("tenure-board", MFD_CLOEXEC)),
-      output_(scratch_file()) {
-  void* shared =
-      ftruncate(board_file_.get(), sizeof(Board)) != 0
-          ? MAP_FAILED
-          : mmap(nullptr, sizeof(Board), PROT_READ | PROT_WRITE, MAP_SHARED, board_file_.get(), 0);
-  if (shared == MAP_FAILED) throw std::system_error(errno, std::generic_category());
-  board_ = new (shared) Board;
-}
-
-Worker::~Worker() {
-  restart();
-  munmap(board_, sizeof(Board));
 }
 
 void Worker::restart() { process_.reset(); }
@@ -60,7 +42,7 @@ void Worker::start() {
   process_.emplace(
       Process::Launch{{spec_.program.string()},
                       environment,
-                      {output_.get(), output_.get(), theirs.get(), board_file_.get()}});
+                      {output_.get(), output_.get(), theirs.get(), board_.file().get()}});
 }
 
 // A stall is measured in the worker's own processor time, so a busy machine raises no false alarm.
@@ -98,7 +80,7 @@ std::optional<Violation> Worker::await_reply(bool impatient) {
       return stalled(Rule::memory_blow_up, fmt::format("it took more than {} MiB", limit / mib));
     }
     if (lseek(output_.get(), 0, SEEK_END) > static_cast<off_t>(64 * mib)) {
-      static_cast<void>(ftruncate(output_.get(), 0) == 0);
+      empty(output_);
     }
   }
   return std::nullopt;
@@ -107,7 +89,7 @@ std::optional<Violation> Worker::await_reply(bool impatient) {
 Reply Worker::ask(const Message& request, bool impatient) {
   if (interrupted) throw Interrupted{};
   if (!process_) start();
-  if (ftruncate(output_.get(), 0) != 0) throw std::system_error(errno, std::generic_category());
+  empty(output_);
   board_->position.step = 0;
 
   Reply reply;
@@ -141,27 +123,7 @@ const Profile& Worker::profile() {
 }
 
 Profile Worker::probed_profile() {
-  Profile probed = profile();
-  if (probed.claims == 0) return probed;
-  Scenario empty;
-  if (!probed.policy.empty()) empty.settings.policy = parse_policy(probed.policy);
-  if (probed.has(TENURE_IS_JVM)) {
-    // Start-up leaves a little more or less under other flags, and the JVM is padded to this.
-    empty.settings.resident = round_up(check(empty, {}).resident, 64 * kib) + 192 * kib;
-    probed.resident = empty.settings.resident;
-    probed.history = check(empty, {}).history;
-  } else if (!probed.follows_model()) {
-    empty.settings.heap = {64 * kib, 16 * kib, 256 * kib};
-    const Capacities first = check(empty, {}).capacities;
-    empty.settings.heap = {128 * kib, 32 * kib, 512 * kib};
-    const Capacities second = check(empty, {}).capacities;
-    for (const auto size : {&Capacities::eden, &Capacities::survivor, &Capacities::old}) {
-      // No space at all is, to a generator, one in which nothing fits.
-      if (first.*size == second.*size)
-        probed.fixed_capacities.*size = std::max(first.*size, word_bytes);
-    }
-    if (first.old == 0) probed.fixed_capacities.old = 0;
-  }
+  Profile probed = probe(profile(), [this](const Scenario& empty) { return check(empty, {}); });
   take_tally();
   return probed;
 }

@@ -22,10 +22,7 @@ extern std::atomic<bool> interrupted;
 // Requests throw InputError and Interrupted.
 class Worker {
  public:
-  explicit Worker(SubjectSpec spec);
-  Worker(const Worker&) = delete;
-  Worker& operator=(const Worker&) = delete;
-  ~Worker();
+  explicit Worker(SubjectSpec spec) : spec_(std::move(spec)) {}
 
   [[nodiscard]] const SubjectSpec& spec() const { return spec_; }
   // What it declares.
@@ -60,9 +57,8 @@ class Worker {
 
   SubjectSpec spec_;
   std::optional<Profile> profile_;
-  Descriptor board_file_;
-  protocol::Board* board_;
-  Descriptor output_;
+  Shared<protocol::Board> board_;
+  Descriptor output_ = scratch_file();
   Descriptor socket_;
   std::optional<Process> process_;
 };

@@ -1,0 +1,107 @@
+#include <fmt/core.h>
+
+#include <random>
+
+#include "tenure/cli/inputs.hpp"
+#include "tenure/cli/progress.hpp"
+#include "tenure/cli/results.hpp"
+#include "tenure/fuzz/campaign.hpp"
+#include "tenure/fuzz/encoding.hpp"
+
+namespace tenure::cli {
+namespace {
+
+using namespace tenure::fuzz;
+
+std::string duration(double seconds) {
+  const auto whole = static_cast<std::uint64_t>(seconds);
+  return fmt::format("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
+}
+
+std::string rate(std::uint64_t count, double seconds) {
+  return grouped(static_cast<std::uint64_t>(static_cast<double>(count) / std::max(seconds, 0.001)));
+}
+
+std::string replay_command(const Common& common, const CampaignFolder& folder,
+                           const std::string& subject, const Record& record) {
+  return fmt::format("{} check {} {}", shell_quoted(common.program),
+                     shell_quoted((folder.root() / record.file).string()),
+                     subject_arguments({.name = subject, .sanitized = record.sanitized}));
+}
+
+int print_status(const Common& common, const CampaignFolder& folder, const CampaignState& state,
+                 bool running) {
+  fmt::print("campaign  {}{}\nsubject   {}, under {}\ntime      {}\n", folder.root().string(),
+             running ? " (running)" : "", state.subject,
+             state.policy.empty() ? "any policy that it follows" : "policy " + state.policy,
+             duration(state.seconds));
+  fmt::print("runs      {} ({} a second), of which {} failed\nsteps     {} ({} a second)\n",
+             grouped(state.runs), rate(state.runs, state.seconds), grouped(state.failing_runs),
+             grouped(state.steps), rate(state.steps, state.seconds));
+  fmt::print("corpus    {}, {}, {}\nfindings  {}\n", counted(folder.corpus_size(), "input"),
+             counted(state.edges, "edge"), counted(state.features, "feature"),
+             state.open_findings());
+  for (const Record& record : state.findings) {
+    fmt::print("  {}{}{}\n    {}\n", record.signature, record.flaky ? " (flaky)" : "",
+               record.fixed ? " (no longer fails)" : "",
+               replay_command(common, folder, state.subject, record));
+  }
+  const std::size_t waiting = folder.inbox().waiting().size();
+  if (waiting != 0)
+    fmt::print("waiting   {} to be confirmed and shrunk\n", counted(waiting, "input"));
+  return state.open_findings() == 0 ? exit_holds : exit_violation;
+}
+
+int print_input(const Common& common, const std::string& path) {
+  Worker worker(subject_of(common));
+  Plan plan{worker.probed_profile()};
+  if (common.policy) plan.policy = parse_policy(*common.policy);
+  Scenario scenario = decode(read_input(path == "-" ? "/dev/stdin" : path));
+  fit(scenario, plan);
+  fmt::print("{}", format_scenario(runnable(std::move(scenario), plan.profile)));
+  return exit_holds;
+}
+
+}  // namespace
+
+int fuzz(const Common& common, const FuzzArguments& arguments) {
+  if (arguments.print) return print_input(common, *arguments.print);
+  if (arguments.directory.empty())
+    throw InputError("fuzz needs --dir DIR, the folder that keeps the campaign");
+  const CampaignFolder folder(arguments.directory);
+  if (arguments.status) {
+    const std::optional<CampaignState> state = folder.load();
+    if (!state) throw InputError(fmt::format("there is no campaign in {}", arguments.directory));
+    return print_status(common, folder, *state, folder.is_locked());
+  }
+
+  catch_interrupts();
+  std::optional<Progress> progress(std::in_place);
+  std::string subject;
+  const auto on_progress = [&](const CampaignState& state) {
+    progress->show(fmt::format("fuzzing: {}, {} ({} a second), {}, {}, {}", duration(state.seconds),
+                               counted(state.runs, "run"), rate(state.runs, state.seconds),
+                               counted(state.features, "feature"),
+                               counted(folder.corpus_size(), "input"),
+                               counted(state.open_findings(), "finding")));
+  };
+  const auto on_finding = [&](const Finding& finding, const Record& record) {
+    progress.emplace();
+    fmt::print("FOUND {}{}\n\n{}replay    {}\n\n", record.signature,
+               finding.flaky ? ", which is flaky" : "", format_counterexample(finding),
+               replay_command(common, folder, subject, record));
+    std::fflush(stdout);
+  };
+  Campaign campaign(folder.root(), {common.subject, common.policy, on_progress, on_finding});
+  subject = campaign.state().subject;
+  if (arguments.minimize || !arguments.merge.empty()) {
+    const std::size_t count = campaign.merge(arguments.merge);
+    fmt::print("Kept {} of {}.\n", grouped(folder.corpus_size()), counted(count, "input"));
+  } else {
+    campaign.run(arguments.time, arguments.jobs, arguments.seed.value_or(std::random_device()()));
+  }
+  progress.reset();
+  return print_status(common, folder, campaign.state(), false);
+}
+
+}  // namespace tenure::cli

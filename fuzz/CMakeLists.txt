@@ -1,0 +1,27 @@
+tenure_library(fuzz campaign.cpp campaign_folder.cpp encoding.cpp features.cpp inbox.cpp merge.cpp
+               mutator.cpp supervised.cpp target.cpp)
+target_link_libraries(tenure_fuzz PUBLIC tenure::properties
+                      PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> ${CMAKE_DL_LIBS})
+
+# libFuzzer's entry points. Linked with a subject and with libFuzzer, it is a fuzzer.
+add_library(tenure_fuzz_entry STATIC entry.cpp)
+add_library(tenure::fuzz_entry ALIAS tenure_fuzz_entry)
+set_target_properties(tenure_fuzz_entry PROPERTIES EXPORT_NAME fuzz_entry)
+target_link_libraries(tenure_fuzz_entry PUBLIC tenure::fuzz)
+
+file(MAKE_DIRECTORY ${TENURE_LIBEXEC})
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/corpus/seeds ${TENURE_LIBEXEC}/seeds SYMBOLIC)
+
+# The fuzzer of the built-in heap. It also loads other subjects, and is the sanitized worker.
+# Only the subject has sanitizers and coverage: the checker reports its own, in features.cpp.
+if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
+  file(GLOB subject CONFIGURE_DEPENDS ../impl/*.cpp ../adapters/heap/*.cpp)
+  add_executable(tenure-fuzzer ${subject})
+  target_include_directories(tenure-fuzzer PRIVATE
+                             $<TARGET_PROPERTY:tenure_impl,INTERFACE_INCLUDE_DIRECTORIES>)
+  target_compile_options(tenure-fuzzer PRIVATE ${TENURE_SANITIZE_OPTIONS} -fvisibility=hidden)
+  target_link_options(tenure-fuzzer PRIVATE ${TENURE_FUZZER_LINK_OPTIONS})
+  target_link_libraries(tenure-fuzzer PRIVATE tenure::fuzz_entry)
+  set_target_properties(tenure-fuzzer PROPERTIES ENABLE_EXPORTS ON
+                        RUNTIME_OUTPUT_DIRECTORY ${TENURE_LIBEXEC})
+endif()

@@ -1,0 +1,88 @@
+// libFuzzer's entry points. On its own the binary stops at the first violation, like any fuzzer.
+// Under `tenure fuzz` it records findings and goes on, and for the shrinker it is a worker.
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+
+#include "tenure/fuzz/encoding.hpp"
+#include "tenure/fuzz/mutator.hpp"
+#include "tenure/fuzz/supervised.hpp"
+#include "tenure/properties/worker/serve.hpp"
+
+namespace {
+
+using namespace tenure;
+using namespace tenure::fuzz;
+
+__attribute__((section("__libfuzzer_extra_counters"))) std::array<std::uint8_t, feature_count>
+    features;
+
+// Never destroyed, since libFuzzer leaves by exit() from anywhere.
+Target* target = nullptr;
+Supervised* supervised = nullptr;
+
+std::string_view view(const std::uint8_t* data, std::size_t size) {
+  return {reinterpret_cast<const char*>(data), size};
+}
+
+std::size_t put(const std::string& bytes, std::uint8_t* out) {
+  return std::ranges::copy(bytes, out).out - out;
+}
+
+Dice dice_for(unsigned seed) {
+  return Dice(seed + (supervised != nullptr ? supervised->start_mutating() << 32 : 0));
+}
+
+template <class Function>
+void or_exit(Function function) {
+  try {
+    function();
+  } catch (const InputError& error) {
+    std::fprintf(stderr, "%s%s\n", error_prefix, error.what());
+    std::_Exit(2);
+  }
+}
+
+}  // namespace
+
+extern "C" {
+
+// The checker allocates all the time, and neither its stacks nor its leaks are of interest.
+const char* __asan_default_options() {
+  return "detect_leaks=0:malloc_context_size=0:quarantine_size_mb=16:allocator_may_return_null=1";
+}
+
+int LLVMFuzzerInitialize(int* /*argc*/, char*** /*argv*/) {
+  if (is_worker()) serve(tenure_describe);
+  or_exit([] {
+    target = new Target(tenure_describe);
+    if (Supervised::is_wanted()) supervised = new Supervised(*target);
+  });
+  return 0;
+}
+
+int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  or_exit([input = view(data, size)] {
+    if (supervised != nullptr) return supervised->run(input, features);
+    if (const auto violation = target->run(input, features)) target->abort_with(input, *violation);
+  });
+  return 0;
+}
+
+std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size, std::size_t most,
+                                    unsigned seed) {
+  Dice dice = dice_for(seed);
+  return put(mutate(view(data, size), target->plan(), dice, most), data);
+}
+
+std::size_t LLVMFuzzerCustomCrossOver(const std::uint8_t* first, std::size_t first_size,
+                                      const std::uint8_t* second, std::size_t second_size,
+                                      std::uint8_t* out, std::size_t most, unsigned seed) {
+  Dice dice = dice_for(seed);
+  // libFuzzer asks for this as often as for a mutation, and it is worth much less.
+  const std::string_view input = view(first, first_size);
+  return put(dice.one_in(4) ? cross(input, view(second, second_size), dice, most)
+                            : mutate(input, target->plan(), dice, most),
+             out);
+}
+}

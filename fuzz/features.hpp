@@ -1,0 +1,20 @@
+// Coverage of the model, for libFuzzer. Which lines a subject runs says little about a boundary,
+// or about what kind of object met with what fate.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "tenure/model/graph.hpp"
+#include "tenure/model/trace.hpp"
+
+namespace tenure::fuzz {
+
+constexpr std::size_t feature_count = 8192;
+using Features = std::span<std::uint8_t, feature_count>;
+
+// Sets the features of one step.
+void note_features(const model::Trace& trace, const model::Graph& graph, model::Flow flow,
+                   Features features);
+
+}  // namespace tenure::fuzz

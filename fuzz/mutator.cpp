@@ -1,0 +1,158 @@
+#include "tenure/fuzz/mutator.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "tenure/fuzz/encoding.hpp"
+#include "tenure/properties/generator/author.hpp"
+#include "tenure/properties/shrinker/edits.hpp"
+
+namespace tenure::fuzz {
+namespace {
+
+using Statements = std::vector<Statement>;
+
+struct Mutation {
+  Scenario& scenario;
+  const Plan& plan;
+  Dice& dice;
+
+  [[nodiscard]] std::size_t any_gap() const { return dice.below(scenario.statements.size() + 1); }
+  [[nodiscard]] Statement& any_statement() const {
+    return scenario.statements[dice.below(scenario.statements.size())];
+  }
+  [[nodiscard]] std::span<const Statement> any_run() const {
+    const auto rest =
+        std::span(scenario.statements).subspan(dice.below(scenario.statements.size()));
+    return rest.first(std::min<std::size_t>(rest.size(), dice.scaled(1, 32)));
+  }
+
+  template <class T>
+  void nudge(T& number, std::uint64_t unit) const {
+    const std::uint64_t now = number;
+    const std::uint64_t step = unit * dice.pick<std::uint64_t>({1, 1, 2, dice.scaled(1, 64)});
+    number = static_cast<T>(dice.pick({now + step, now + step, now - std::min(now, step),
+                                       now - std::min(now, step), now * 2, now / 2 / unit * unit}));
+  }
+};
+
+// Runs the model up to some point, and lets the generator aim new moves from the state there.
+void improvise(const Mutation& m) {
+  const std::size_t gap = m.dice.one_in(3) ? m.scenario.statements.size() : m.any_gap();
+  const Statements statements = std::move(m.scenario.statements);
+  Author author(m.scenario.settings, m.plan.profile, m.dice, m.scenario.variables.size() + 1);
+  author.add_all(std::span(statements).first(gap));
+  for (std::uint64_t moves = m.dice.scaled(1, 24); moves > 0; --moves) author.improvise();
+  m.scenario = std::move(author).finish();
+  if (m.dice.one_in(3)) return;
+  const auto rest = std::span(statements).subspan(gap);
+  m.scenario.statements.insert(m.scenario.statements.end(), rest.begin(), rest.end());
+}
+
+void erase_run(const Mutation& m) {
+  const auto run = m.any_run();
+  erase_statements(m.scenario, run.data() - m.scenario.statements.data(), run.size());
+}
+
+void copy_run(const Mutation& m) {
+  const auto run = m.any_run();
+  const Statements copy(run.begin(), run.end());
+  Statements& statements = m.scenario.statements;
+  statements.insert(statements.begin() + static_cast<std::ptrdiff_t>(m.any_gap()), copy.begin(),
+                    copy.end());
+}
+
+void repeat_run(const Mutation& m) {
+  const auto run = m.any_run();
+  const std::size_t first = run.data() - m.scenario.statements.data();
+  insert_statement(m.scenario, first + std::min<std::size_t>(run.size(), 4), {.op = Op::end});
+  insert_statement(m.scenario, first, {.op = Op::repeat, .amount = m.dice.scaled(2, 20)});
+}
+
+void nudge_number(const Mutation& m) {
+  Statement& statement = m.any_statement();
+  Shape& shape = statement.shape;
+  if (statement.op == Op::allocate) {
+    if (shape.bytes == 0 || m.dice.one_in(4)) m.nudge(shape.refs, 1);
+    if (shape.refs == 0 || shape.kind != Kind::ref_array)
+      m.nudge(shape.bytes, m.dice.pick({1, 8, 8}));
+  } else if (statement.amount != 0 && m.dice.one_in(2)) {
+    m.nudge(statement.amount, 1);
+  } else {
+    m.nudge(m.dice.one_in(2) ? statement.target_index : statement.source_index, 1);
+  }
+}
+
+void change_variable(const Mutation& m) {
+  Statement& statement = m.any_statement();
+  (m.dice.one_in(2) ? statement.target : statement.source) =
+      static_cast<Variable>(m.dice.below(m.scenario.variables.size()));
+}
+
+// Hashes, locks or publishes an object right after its birth, and leaves the rest of its life
+// alone.
+void decorate_object(const Mutation& m) {
+  const std::size_t index = m.dice.below(m.scenario.statements.size());
+  const Variable variable = m.scenario.statements[index].target;
+  if (variable == no_variable) return;
+  const auto other = static_cast<Variable>(m.dice.below(m.scenario.variables.size()));
+  insert_statement(
+      m.scenario, index + 1,
+      m.dice.pick<Statement>({{.op = Op::hash, .source = variable},
+                              {.op = Op::lock, .source = variable},
+                              {.op = Op::store, .target = other, .source = variable},
+                              {.op = Op::store, .target = variable, .source = other}}));
+}
+
+void nudge_settings(const Mutation& m) {
+  Settings& settings = m.scenario.settings;
+  Capacities sizes = capacities(settings);
+  m.nudge(*m.dice.pick({&sizes.eden, &sizes.survivor, &sizes.old, &sizes.old, &settings.resident,
+                        &settings.tuning.pretenure_bytes}),
+          word_bytes);
+  settings.heap = sizes;
+}
+
+void redraw_settings(const Mutation& m) {
+  Settings& settings = m.scenario.settings;
+  const Settings fresh =
+      generate_settings({m.plan.profile, m.plan.policy, HeapSizes::tiny}, m.dice);
+  const auto take = [&](auto... fields) {
+    ((settings.tuning.*fields = m.dice.one_in(4) ? fresh.tuning.*fields : settings.tuning.*fields),
+     ...);
+  };
+  take(&Tuning::pretenure_bytes, &Tuning::max_threshold, &Tuning::never_tenure,
+       &Tuning::handle_promotion_failure, &Tuning::target_survivor_percent,
+       &Tuning::average_weight_percent, &Tuning::promoted_padding, &Tuning::dead_wood_percent,
+       &Tuning::always_compact_count);
+  if (m.dice.one_in(2)) settings.policy = fresh.policy;
+  if (m.dice.one_in(4)) settings.history = fresh.history;
+}
+
+}  // namespace
+
+std::string mutate(std::string_view input, const Plan& plan, Dice& dice, std::size_t most_bytes) {
+  Scenario scenario = decode(input);
+  fit(scenario, plan);
+  if (scenario.statements.empty() || dice.one_in(8)) {
+    return encode(generate_scenario(plan, dice), most_bytes);
+  }
+  const auto mutation =
+      dice.pick({improvise, improvise, improvise, improvise, improvise, erase_run, erase_run,
+                 copy_run, repeat_run, nudge_number, nudge_number, change_variable, decorate_object,
+                 decorate_object, nudge_settings, redraw_settings});
+  mutation({scenario, plan, dice});
+  return encode(scenario, most_bytes);
+}
+
+std::string cross(std::string_view first, std::string_view second, Dice& dice,
+                  std::size_t most_bytes) {
+  Scenario scenario = decode(first);
+  const Statements other = decode(second).statements;
+  scenario.statements.resize(dice.below(scenario.statements.size() + 1));
+  const auto tail = std::span(other).subspan(dice.below(other.size() + 1));
+  scenario.statements.insert(scenario.statements.end(), tail.begin(), tail.end());
+  return encode(scenario, most_bytes);
+}
+
+}  // namespace tenure::fuzz

@@ -1,0 +1,56 @@
+#include "tenure/fuzz/target.hpp"
+
+#include <fmt/core.h>
+
+#include <cstdlib>
+
+#include "tenure/fuzz/encoding.hpp"
+#include "tenure/model/text/scenario_text.hpp"
+#include "tenure/properties/checker/probe.hpp"
+#include "tenure/properties/counterexample.hpp"
+
+namespace tenure::fuzz {
+namespace {
+
+const tenure_subject& load_fuzzable(Describe linked_in) {
+  const tenure_subject* subject = load_subject(linked_in);
+  require_fuzzable(profile_of(subject));
+  return *subject;
+}
+
+}  // namespace
+
+void require_fuzzable(const Profile& profile) {
+  if (!profile.has(TENURE_IS_JVM | TENURE_PROCESS_PER_CASE)) return;
+  throw InputError(fmt::format(
+      "subject {} needs a process of its own, and libFuzzer runs every input in one: use "
+      "`tenure check --time`",
+      profile.name));
+}
+
+Target::Target(Describe linked_in) : subject_(load_fuzzable(linked_in)), plan_{probe(subject_)} {
+  const char* policy = std::getenv(policy_variable);
+  if (policy != nullptr && *policy != '\0') plan_.policy = parse_policy(policy);
+}
+
+std::optional<Violation> Target::run(std::string_view input, std::optional<Features> features) {
+  Scenario scenario = decode(input);
+  fit(scenario, plan_);
+  CheckOptions options{.lenient = true, .position = &position_};
+  if (features) {
+    options.on_trace = [&](const Trace& trace, const Graph& graph) {
+      note_features(trace, graph, scenario.settings.policy.rules.flow, *features);
+    };
+  }
+  return check(subject_, plan_.profile, scenario, options).violation;
+}
+
+void Target::abort_with(std::string_view input, const Violation& violation) const {
+  Scenario scenario = decode(input);
+  fit(scenario, plan_);
+  fmt::print(stderr, "{}\n{}", format_scenario(runnable(scenario, plan_.profile)),
+             describe(violation, scenario));
+  std::abort();
+}
+
+}  // namespace tenure::fuzz
