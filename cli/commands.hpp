@@ -48,6 +48,8 @@ int shrink(const Common& common, const ShrinkArguments& arguments);
 struct RunArguments {
   std::string file;
   bool log = false;
+  bool all = false;
+  std::optional<std::string> why;
 };
 int run(const Common& common, const RunArguments& arguments);
 

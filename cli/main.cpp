@@ -171,7 +171,11 @@ class Parser {
     app->add_option("file", run_.file, "A .gc file; - is standard input")
         ->required()
         ->type_name("FILE");
-    app->add_flag("--log", run_.log, "Print the observation log instead");
+    CLI::Option* log = app->add_flag("--log", run_.log, "Print the observation log instead");
+    app->add_option("--why", run_.why, "Follow one object: a variable's last, or a number")
+        ->excludes(log)
+        ->type_name("NAME");
+    app->add_flag("--all", run_.all, "Leave out no collection and no object")->excludes(log);
     add_policy(app);
     add_subject(app);
     add_html(app);

@@ -36,10 +36,4 @@ Finding shrink_with_progress(Worker& worker, const Scenario& scenario, const Vio
   return tenure::shrink(worker, scenario, violation, {keep_policy, show});
 }
 
-std::string grouped(std::uint64_t number) { return fmt::to_string(fmt::group_digits(number)); }
-
-std::string counted(std::uint64_t number, std::string_view noun) {
-  return fmt::format("{} {}{}", grouped(number), noun, number == 1 ? "" : "s");
-}
-
 }  // namespace tenure::cli

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "tenure/properties/shrinker/shrinker.hpp"
+#include "tenure/report/words.hpp"
 
 namespace tenure::cli {
 
@@ -26,9 +27,7 @@ class Progress {
 Finding shrink_with_progress(Worker& worker, const Scenario& scenario, const Violation& violation,
                              bool keep_policy);
 
-// 1,234,567
-std::string grouped(std::uint64_t number);
-// "1 case", "1,200 cases"
-std::string counted(std::uint64_t number, std::string_view noun);
+using report::counted;
+using report::grouped;
 
 }  // namespace tenure::cli

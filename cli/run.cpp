@@ -1,52 +1,54 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <cstdlib>
+
 #include "tenure/cli/inputs.hpp"
-#include "tenure/model/expectation.hpp"
-#include "tenure/model/machine.hpp"
-#include "tenure/model/text/log.hpp"
 #include "tenure/properties/counterexample.hpp"
+#include "tenure/report/story.hpp"
 
 namespace tenure::cli {
 namespace {
 
-std::optional<Violation> log_model(const Scenario& scenario) {
-  Machine machine(scenario);
-  fmt::print("{}\n", format_log_line({machine.config().capacities, machine.config().resident}));
-  std::optional<Violation> failed;
-  std::uint64_t steps = 0;
-  Cursor cursor(scenario.statements);
-  while (const Statement* statement = cursor.next()) {
-    const Graph& graph = machine.graph();
-    if (auto obstacle = graph.obstacle(*statement))
-      throw StatementError(statement->line, *obstacle);
-    if (is_step(statement->op)) {
-      machine.step(*statement);
-      fmt::print("{}\n", format_log_line(++steps, machine.observation()));
-    } else if (!failed) {
-      failed = judge_expectation(*statement, graph,
-                                 facts_of(machine.heap(), graph.value(statement->source)));
-      if (failed) failed->step = steps, failed->statement = statement - scenario.statements.data();
-    }
+bool wants_colour() {
+  const char* no_colour = std::getenv("NO_COLOR");
+  const char* terminal = std::getenv("TERM");
+  return isatty(STDOUT_FILENO) != 0 && (no_colour == nullptr || *no_colour == '\0') &&
+         (terminal == nullptr || std::string_view(terminal) != "dumb");
+}
+
+std::optional<Violation> print(const report::Playback& playback, const RunArguments& arguments) {
+  if (arguments.log) {
+    return report::tell_log(playback, [](std::string_view line) { fmt::print("{}\n", line); });
   }
-  return failed;
+  const auto listen = [colour = wants_colour()](const report::Lines& lines) {
+    fmt::print("{}", report::render(lines, colour));
+  };
+  return arguments.why ? report::tell_life(playback, *arguments.why, arguments.all, listen)
+                       : report::tell_story(playback, arguments.all, listen);
 }
 
 }  // namespace
 
 int run(const Common& common, const RunArguments& arguments) {
+  refuse_to_overwrite(common.html, {arguments.file});
   std::optional<Worker> worker;
   if (common.subject) worker.emplace(subject_of(common));
   const ScenarioFile file =
       load_scenario(arguments.file, common, worker ? worker->profile() : Profile{});
-  const Descriptor log = scratch_file();
-  const auto violation =
-      worker
-          ? check_file(*worker, file, fmt::format("/proc/{}/fd/{}", getpid(), log.get())).violation
-          : file.located([&] { return log_model(file.scenario); });
-  fmt::print("{}", tail_of(log, gib));
-  if (violation) fmt::print(stderr, "{}", describe(*violation, file.scenario));
-  return violation ? exit_violation : exit_holds;
+  report::Playback playback{file.scenario};
+  if (worker) {
+    report::LogFile log;
+    const Verdict verdict = check_file(*worker, file, log.path());
+    playback = report::playback_of_subject(file.scenario, worker->spec().name, worker->profile(),
+                                           verdict, std::move(log));
+  }
+  playback.violation = file.located([&] { return print(playback, arguments); });
+  if (playback.violation) {
+    fmt::print(arguments.log ? stderr : stdout, "\nFAILED\n{}",
+               describe(*playback.violation, file.scenario));
+  }
+  return playback.violation ? exit_violation : exit_holds;
 }
 
 }  // namespace tenure::cli

@@ -77,6 +77,7 @@ void system_gc(const Run& run) {
 
 std::optional<Space> advance(const Run& run, Op op, ObjectId fresh) {
   run.trace.entries.clear();
+  run.trace.used_after.clear();
   if (op == Op::allocate) return allocate(run, fresh);
   if (op == Op::gc_minor) pause(run, {});
   if (op == Op::gc_full) system_gc(run);

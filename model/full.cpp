@@ -99,6 +99,7 @@ void collect_full(const Run& run, Outcome cause) {
   }
   heap.tight = is_tight(config, heap);
   if (heap.tight) run.trace.note(Outcome::became_tight);
+  run.trace.used_after.push_back(heap.used);
   run.witness.collected(Collection::full, heap);
 }
 

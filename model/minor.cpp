@@ -112,6 +112,7 @@ bool collect_minor(const Run& run) {
   }
   run.trace.note(succeeded ? Outcome::minor_succeeded : Outcome::promotion_failed, null_object,
                  promoted);
+  run.trace.used_after.push_back(heap.used);
   run.witness.collected(succeeded ? Collection::minor : Collection::failed_minor, heap);
   return succeeded;
 }

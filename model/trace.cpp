@@ -100,12 +100,16 @@ std::string_view name_of(Question question) { return wording(question).name; }
 std::string_view name_of(Outcome outcome) { return wording(outcome).name; }
 
 std::string to_string(const Decision& decision) {
+  return to_string(decision, [](std::uint64_t number) { return std::to_string(number); });
+}
+
+std::string to_string(const Decision& decision, std::string (*spell)(std::uint64_t number)) {
   constexpr std::array holding{"<", "<=", ">=", ">"};
   constexpr std::array failing{">=", ">", "<", "<="};
   const auto& signs = decision ? holding : failing;
-  return fmt::format("{} {} {} {} {}", wording(decision.question).left, decision.left,
+  return fmt::format("{} {} {} {} {}", wording(decision.question).left, spell(decision.left),
                      signs.at(static_cast<std::size_t>(decision.relation)),
-                     wording(decision.question).right, decision.right);
+                     wording(decision.question).right, spell(decision.right));
 }
 
 }  // namespace tenure::model

@@ -113,6 +113,7 @@ struct Event {
 struct Trace {
   using Entry = std::variant<Decision, Event>;
   std::vector<Entry> entries;
+  std::vector<BySpace<Bytes>> used_after;  // each collection
 
   bool ask(const Decision& decision) {
     entries.emplace_back(decision);
@@ -132,5 +133,6 @@ std::string_view name_of(Outcome outcome);
 
 // The comparison as it came out: "size 4194320 > Eden's free space 2097104".
 std::string to_string(const Decision& decision);
+std::string to_string(const Decision& decision, std::string (*spell)(std::uint64_t number));
 
 }  // namespace tenure::model

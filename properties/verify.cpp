@@ -19,14 +19,6 @@ std::optional<Violation> check_first_line(const Settings& settings, const HeapDe
   return Violation{Rule::sizing, "the log's first line", describe(expected), describe(heap)};
 }
 
-void resolve_numbers(const Graph& graph, Observation& seen) {
-  std::unordered_map<ObjectNumber, ObjectId> ids;
-  for (ObjectId id = 1; id < graph.slots(); ++id) {
-    if (graph[id].number != 0) ids[graph[id].number] = id;
-  }
-  for (Placement& object : seen.objects) object.id = ids[object.number];
-}
-
 std::optional<Violation> check_line(const std::optional<LogReader::Line>& line,
                                     std::uint64_t step) {
   if (!line) return Violation{Rule::log, "the log", "a line for this step", "its end"};
@@ -36,6 +28,14 @@ std::optional<Violation> check_line(const std::optional<LogReader::Line>& line,
 }
 
 }  // namespace
+
+void resolve_numbers(const Graph& graph, Observation& seen) {
+  std::unordered_map<ObjectNumber, ObjectId> ids;
+  for (ObjectId id = 1; id < graph.slots(); ++id) {
+    if (graph[id].number != 0) ids[graph[id].number] = id;
+  }
+  for (Placement& object : seen.objects) object.id = ids[object.number];
+}
 
 std::optional<Violation> verify(const Scenario& scenario, LogReader& log, Tally& tally,
                                 const Layout& layout,
@@ -61,7 +61,7 @@ std::optional<Violation> verify(const Scenario& scenario, LogReader& log, Tally&
         seen.used == follower.heap().used) {
       violation = {Rule::log, "the line of a step that collected", "`objects`", "no such key"};
     }
-    if (on_step) on_step({steps, statement, graph, step, follower});
+    if (on_step) on_step({steps, statement, graph, step, follower, !violation});
     if (violation) return violation;
     tally.count(follower.trace());
     if (allocates) graph.finish_new(statement.target, seen.placed ? fresh : null_object);

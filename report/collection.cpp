@@ -1,0 +1,317 @@
+#include "tenure/report/collection.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "tenure/model/rules.hpp"
+#include "tenure/report/roster.hpp"
+
+namespace tenure::report {
+namespace {
+
+std::string_view cause_of(Outcome start, Op op) {
+  switch (start) {
+    case Outcome::minor_started:
+      if (op == Op::allocate) return "to make room in Eden";
+      return op == Op::gc_minor ? "on request"
+                                : "which this policy runs before a requested full one";
+    case Outcome::full_on_request:
+      return "on request";
+    case Outcome::full_for_old_request:
+      return "to make room in old";
+    case Outcome::full_by_guarantee:
+      return "in place of the refused minor one";
+    case Outcome::full_while_tight:
+      return "with no minor one, since the last full one left the heap tight";
+    case Outcome::full_after_failed_promotion:
+      return "because promotion failed";
+    case Outcome::full_for_missed_eden:
+      return "because even an empty Eden is too small";
+    case Outcome::full_for_nearly_full_old:
+      return "because old is nearly full";
+    default:
+      return "as the last resort before running out of memory";
+  }
+}
+
+Bytes total(const BySpace<Bytes>& used) {
+  return std::reduce(used.values.begin(), used.values.end());
+}
+
+std::string changes(const BySpace<Bytes>& before, const BySpace<Bytes>& after) {
+  std::vector<std::string> parts;
+  for (const Space space : all_spaces) {
+    if (space == Space::to && before[space] + after[space] == 0) continue;
+    std::string part = fmt::format("{} {}", title_of(space), rounded(before[space]));
+    if (after[space] != before[space]) part += " -> " + rounded(after[space]);
+    parts.push_back(std::move(part));
+  }
+  return fmt::to_string(fmt::join(parts, ", "));
+}
+
+// Whether a comparison is made inside a collection, and not between two.
+bool is_of_collection(Question question) {
+  return (question >= Question::below_threshold && question <= Question::age_passes_target) ||
+         question >= Question::dead_run_stays;
+}
+
+class CollectionTeller {
+ public:
+  CollectionTeller(const Moment& moment, const Detail& detail)
+      : moment_(moment),
+        graph_(moment.graph),
+        detail_(detail),
+        roster_(moment, detail, Names::When::during_step) {}
+
+  // Each returns false for an entry that comes after the collection.
+  bool operator()(const Decision& decision) {
+    if (decision.question == Question::age_passes_target) {
+      age_sums_.push_back(decision);
+    } else if (decision.question == Question::below_threshold) {
+      age_test_ = decision;
+    } else if (!decision && decision.question != Question::dead_run_stays) {
+      miss_ = decision;
+    }
+    return is_of_collection(decision.question);
+  }
+
+  bool operator()(const Event& event) {
+    if (event.outcome <= Outcome::minor_started || starts_collection(event)) return false;
+    list(event);
+    note(event);
+    return true;
+  }
+
+  void write(Lines& lines) const {
+    roster_.write(lines);
+    lines.insert(lines.end(), notes_.begin(), notes_.end());
+  }
+
+ private:
+  void list(const Event& event) {
+    const ObjectId id = event.object;
+    const std::uint64_t amount = event.amount;
+    const auto row = [&](Tone tone, std::string_view label, const auto& remark) {
+      roster_.add(tone, label, name_of(event.outcome), id, remark);
+    };
+    switch (event.outcome) {
+      case Outcome::held_by_old:
+        return row(Tone::alarm, "kept", [&] { return "unreachable, but " + dead_holder_of(id); });
+      case Outcome::copied:
+        copied_.at(amount) += graph_[id].size;
+        copied_headers_.at(amount) += header_of(graph_, id);
+        copied_it_ |= id == detail_.only;
+        return row(Tone::young, "copied", [&] {
+          return fmt::format("to to-space, age {} -> {}{}", age_test_.left, amount,
+                             age_test_.left == amount ? " (4 bits hold no more)" : "");
+        });
+      case Outcome::promoted_by_age:
+        return row(Tone::old, "promoted", [&] { return "to old by age: " + to_string(age_test_); });
+      case Outcome::promoted_by_dynamic_age:
+        return row(Tone::old, "promoted",
+                   [&] { return "to old by dynamic age: " + to_string(age_test_); });
+      case Outcome::promoted_by_overflow:
+        return row(Tone::old, "promoted", [&] { return "to old by overflow: " + overflow(id); });
+      case Outcome::stranded:
+        return row(Tone::alarm, "stranded", [&] { return "fits nowhere: " + compared(miss_); });
+      case Outcome::moved_to_old:
+        return row(Tone::old, "moved", [] { return "to old by the full collection, at any age"; });
+      case Outcome::left_young:
+        return row(Tone::young, "left", [&] {
+          return fmt::format("in {}: {}", title_of(static_cast<Space>(amount)),
+                             miss_.about == id ? "the space before is full, " + compared(miss_)
+                                               : "it comes after an object that did not fit");
+        });
+      case Outcome::age_reset:
+        return row(Tone::plain, "age reset",
+                   [&] { return fmt::format("{} -> 0: it has no hash and no lock", amount); });
+      case Outcome::age_preserved:
+        return row(Tone::plain, "age kept", [&] {
+          return fmt::format("at {}: its header is saved for its {}", amount,
+                             graph_[id].hashed ? "hash" : "lock");
+        });
+      default:
+        return;
+    }
+  }
+
+  void note(const Event& event) {
+    const bool whole = detail_.only == null_object;
+    switch (event.outcome) {
+      case Outcome::order_matters:
+        if (whole ? std::exchange(told_order_, true) : event.object != detail_.only) return;
+        return add("order", fmt::format("another visiting order could have found {} other room",
+                                        roster_.names()[event.object]));
+      case Outcome::threshold_lowered:
+      case Outcome::threshold_at_max:
+        if (!whole && !(copied_it_ && event.outcome == Outcome::threshold_lowered)) return;
+        write_age_table();
+        return add("threshold", next_threshold(event));
+      case Outcome::promotion_failed:
+        return add("failed", "promotion failed, so nothing is freed and the threshold stays");
+      case Outcome::dead_wood_left:
+        if (!whole) return;
+        if (dead_wood_ != 0) notes_.pop_back();
+        dead_wood_ += event.amount;
+        return add("dead wood", exact(dead_wood_) + " of dead objects stay in old, to save moving");
+      case Outcome::became_tight:
+        return add("tight", "Eden is not empty, so a new object may now go to another space");
+      default:
+        return;
+    }
+  }
+
+  void add(std::string label, std::string text) {
+    notes_.push_back({Tone::plain, 2, std::move(label), std::move(text)});
+  }
+
+  [[nodiscard]] std::string overflow(ObjectId id) const {
+    const Bytes headers = std::reduce(copied_headers_.begin(), copied_headers_.end());
+    const Bytes capacity = moment_.config.capacities.survivor;
+    if (graph_[id].size <= capacity) return compared(miss_, header_of(graph_, id) + headers);
+    return fmt::format("size {} fits no survivor space of {}{}", exact(graph_[id].size),
+                       exact(capacity),
+                       graph_[id].size - header_of(graph_, id) <= capacity
+                           ? fmt::format(", tipped by {} header bytes", header_of(graph_, id))
+                           : "");
+  }
+
+  // The search is made once, and only if such an object is listed.
+  std::string dead_holder_of(ObjectId id) {
+    if (dead_holders_.empty()) {
+      dead_holders_.resize(graph_.slots());
+      std::vector<ObjectId> queue;
+      std::vector<char> is_young(graph_.slots());
+      for (const Trace::Entry& entry : moment_.trace.entries) {
+        const auto* event = std::get_if<Event>(&entry);
+        if (event != nullptr && event->outcome == Outcome::held_by_old) is_young[event->object] = 1;
+      }
+      for (const Cell& cell : moment_.heap.cells[Space::old]) {
+        if (is_young[cell.id] == 0) queue.push_back(dead_holders_[cell.id] = cell.id);
+      }
+      for (std::size_t next = 0; next < queue.size(); ++next) {
+        for (const ObjectId ref : graph_[queue[next]].refs) {
+          if (is_young[ref] == 0 || dead_holders_[ref] != null_object) continue;
+          dead_holders_[ref] = dead_holders_[queue[next]];
+          queue.push_back(ref);
+        }
+      }
+    }
+    // A full collection later in the step takes the holder out of the heap.
+    if (dead_holders_[id] == null_object) return "kept alive by a dead old object";
+    return "kept alive by the dead old object " + roster_.names()[dead_holders_[id]];
+  }
+
+  void write_age_table() {
+    const bool cumulative = moment_.config.rules.dynamic_age == DynamicAge::cumulative;
+    const std::size_t width = grouped(std::ranges::max(copied_)).size();
+    std::string label = "ages";
+    Bytes headers = 0;
+    for (std::uint32_t age = 1; age <= max_age; ++age) {
+      if (copied_.at(age) == 0) continue;
+      std::string text = fmt::format("age {:2}  {:>{}}", age, grouped(copied_.at(age)), width);
+      headers = copied_headers_.at(age) + (cumulative ? headers : 0);
+      const auto sum = std::ranges::find(age_sums_, age, &Decision::about);
+      if (sum != age_sums_.end()) {
+        const std::string sentence = compared(*sum, *sum ? headers : 0);
+        text += (cumulative ? "  running sum " : "  alone ") +
+                sentence.substr(sentence.find_first_of("0123456789"));
+      }
+      add(std::exchange(label, ""), std::move(text));
+    }
+  }
+
+  [[nodiscard]] std::string next_threshold(const Event& event) const {
+    if (event.outcome == Outcome::threshold_lowered) {
+      return fmt::format("{} from the next minor collection on: that age passes the target",
+                         event.amount);
+    }
+    const bool passed = !age_sums_.empty() && age_sums_.back();
+    return fmt::format("{} for the next minor collection: the maximum{}", event.amount,
+                       passed || age_sums_.empty() ? "" : ", as no age passes the target");
+  }
+
+  const Moment& moment_;
+  const Graph& graph_;
+  const Detail& detail_;
+  Roster roster_;
+  Lines notes_;
+  Decision age_test_{};  // the last of its kind, which is that of the object at hand
+  Decision miss_{};
+  std::vector<Decision> age_sums_;
+  AgeTable copied_{};
+  AgeTable copied_headers_{};
+  std::vector<ObjectId> dead_holders_;
+  Bytes dead_wood_ = 0;
+  bool copied_it_ = false;
+  bool told_order_ = false;
+};
+
+}  // namespace
+
+std::string compared(const Decision& decision, Bytes headers) {
+  // Headers make sizes larger and free space smaller, so without them the two sides draw closer.
+  Decision bare = decision;
+  const bool left_is_free_space = decision.question == Question::old_holds_young;
+  (left_is_free_space ? bare.left : bare.right) += headers;
+  const bool tipped = static_cast<bool>(bare) != static_cast<bool>(decision);
+  return to_string(decision, exact) +
+         (tipped ? fmt::format(", tipped by {} header bytes", grouped(headers)) : "");
+}
+
+std::size_t tell_collection(const Moment& moment, const Detail& detail,
+                            std::span<const Trace::Entry> entries, std::size_t index,
+                            Lines& lines) {
+  const Outcome start = std::get<Event>(entries.front()).outcome;
+  const std::vector<BySpace<Bytes>>& used_after = moment.trace.used_after;
+  const bool is_minor = start == Outcome::minor_started;
+  // A step has at most one minor collection, and it comes first.
+  const std::uint64_t number = is_minor
+                                   ? moment.heap.minor_collections
+                                   : moment.heap.full_collections - (used_after.size() - 1 - index);
+  lines.push_back({is_minor ? Tone::minor : Tone::full, 1,
+                   fmt::format("{} collection {}, {}", is_minor ? "Minor" : "Full", grouped(number),
+                               cause_of(start, moment.statement.op))});
+
+  CollectionTeller teller(moment, detail);
+  std::size_t taken = 1;
+  while (taken < entries.size() && std::visit(teller, entries[taken])) ++taken;
+  teller.write(lines);
+
+  if (detail.only != null_object) return taken;
+  const BySpace<Bytes>& before = index == 0 ? moment.past.used : used_after[index - 1];
+  std::string text = changes(before, used_after[index]);
+  if (total(before) > total(used_after[index])) {
+    text += fmt::format("; {} freed", rounded(total(before) - total(used_after[index])));
+  }
+  lines.push_back({Tone::plain, 2, "spaces", std::move(text)});
+  return taken;
+}
+
+void tell_observed_collection(Insight insight, const Moment& moment, const Detail& detail,
+                              Lines& lines) {
+  lines.push_back({Tone::minor, 1, "The subject collected"});
+  const bool has_spaces = insight == Insight::spaces;
+  Roster roster(moment, detail, Names::When::during_step);
+  for (const Space space : all_spaces) {
+    for (const Cell& cell : moment.heap.cells[space]) {
+      if (cell.id == moment.fresh) continue;
+      roster.add(tone_of(space), has_spaces ? title_of(space) : "kept", "", cell.id, [&] {
+        return has_spaces ? fmt::format("age {}", cell.age) : "size " + exact(cell.size);
+      });
+    }
+  }
+  roster.write(lines);
+  if (detail.only != null_object) return;
+  if (has_spaces) {
+    lines.push_back({Tone::plain, 2, "spaces", changes(moment.past.used, moment.heap.used)});
+  } else if (total(moment.past.used) + total(moment.heap.used) != 0) {
+    lines.push_back({Tone::plain, 2, "used",
+                     rounded(total(moment.past.used)) + " -> " + rounded(total(moment.heap.used))});
+  }
+}
+
+}  // namespace tenure::report

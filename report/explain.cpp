@@ -1,0 +1,178 @@
+#include "tenure/report/explain.hpp"
+
+#include <fmt/format.h>
+
+#include "tenure/model/text/characters.hpp"
+#include "tenure/model/text/scenario_text.hpp"
+#include "tenure/report/collection.hpp"
+
+namespace tenure::report {
+namespace {
+
+// Tells the trace in its own order, and hands each collection to a teller of its own.
+class StepTeller {
+ public:
+  StepTeller(const Moment& moment, const Detail& detail) : moment_(moment), detail_(detail) {}
+
+  Lines tell() {
+    const std::vector<Trace::Entry>& entries = moment_.trace.entries;
+    for (std::size_t next = 0; next < entries.size();) {
+      if (const auto* decision = std::get_if<Decision>(&entries[next])) {
+        hear(*decision);
+        ++next;
+      } else if (const auto& event = std::get<Event>(entries[next]); starts_collection(event)) {
+        next += tell_collection(moment_, detail_, std::span(entries).subspan(next), collections_++,
+                                lines_);
+      } else {
+        hear(event);
+        ++next;
+      }
+    }
+    return std::move(lines_);
+  }
+
+ private:
+  void add(Tone tone, std::string label, std::string text) {
+    lines_.push_back({tone, 1, std::move(label), std::move(text)});
+  }
+
+  // Once the step has collected, the headers in the spaces are no longer those of the past.
+  [[nodiscard]] Bytes headers_in(Space space) const {
+    return collections_ == 0 ? moment_.past.headers[space] : 0;
+  }
+
+  void hear(const Decision& decision) {
+    const Bytes header = header_of(moment_.graph, decision.about);
+    const auto room_in = [&](Space space) {
+      if (decision) {
+        room_ = compared(decision);
+      } else {
+        add(Tone::plain, "no room", compared(decision, header + headers_in(space)));
+      }
+    };
+    switch (decision.question) {
+      case Question::pretenured:
+        if (decision) return add(Tone::old, "pretenure", compared(decision, header));
+        return add(Tone::plain, "pretenure", "no: " + compared(decision));
+      case Question::larger_than_eden:
+        if (decision) add(Tone::old, "too large", compared(decision, header));
+        return;
+      case Question::fits_eden:
+        if (decision || lines_.empty() || lines_.back().label != "too large") room_in(Space::eden);
+        return;
+      case Question::fits_from:
+        return room_in(Space::from);
+      case Question::fits_old:
+        return room_in(Space::old);
+      case Question::old_holds_young: {
+        const Bytes headers =
+            headers_in(Space::eden) + headers_in(Space::from) + headers_in(Space::old);
+        return add(Tone::plain, "guarantee",
+                   decision ? "holds: " + compared(decision)
+                            : "not certain: " + compared(decision, headers));
+      }
+      case Question::old_holds_average:
+        return add(Tone::plain, "",
+                   (decision ? "but worth the risk: " : "and refused: ") + compared(decision));
+      case Question::old_nearly_full:
+        if (decision) add(Tone::plain, "nearly full", compared(decision));
+        return;
+      default:
+        return;
+    }
+  }
+
+  void hear(const Event& event) {
+    if (event.outcome == Outcome::risk_forbidden) {
+      add(Tone::plain, "", "and refused: HandlePromotionFailure is off");
+    } else if (event.outcome == Outcome::to_space_not_empty) {
+      add(Tone::plain, "guarantee", "refused: to-space still holds " + exact(event.amount));
+    } else if (event.outcome == Outcome::out_of_memory) {
+      add(Tone::alarm, "failed", "out of memory: no space that it may use has room");
+    } else if (event.object == moment_.fresh && moment_.placed) {
+      if (detail_.only != null_object && detail_.only != moment_.fresh) return;
+      const bool is_tight = moment_.heap.tight && moment_.placed != Space::eden;
+      add(tone_of(*moment_.placed), "allocated",
+          fmt::format("in {}{}: {}", title_of(*moment_.placed),
+                      is_tight ? " (the heap is tight)" : "", room_));
+    }
+  }
+
+  const Moment& moment_;
+  const Detail& detail_;
+  Lines lines_;
+  std::size_t collections_ = 0;
+  std::string room_;  // the comparison that let the new object in
+};
+
+Lines tell_as_observed(Insight insight, const Moment& moment, const Detail& detail) {
+  Lines lines;
+  if (moment.collected) tell_observed_collection(insight, moment, detail, lines);
+  if (moment.fresh == null_object) return lines;
+  if (!moment.placed) {
+    lines.push_back({Tone::alarm, 1, "failed", "out of memory"});
+  } else if (detail.only == null_object || detail.only == moment.fresh) {
+    const std::string_view space =
+        insight == Insight::totals ? "the heap" : title_of(*moment.placed);
+    lines.push_back({tone_of(*moment.placed), 1, "allocated",
+                     fmt::format("in {}: size {}", space, exact(moment.graph[moment.fresh].size))});
+  }
+  return lines;
+}
+
+}  // namespace
+
+Lines introduce(const Playback& playback) {
+  const Settings& settings = playback.scenario.settings;
+  const std::string subject = text::harmless(playback.subject, 200);
+  Lines lines;
+  if (playback.insight == Insight::reasons) {
+    lines.push_back({Tone::plain, 0, "policy",
+                     fmt::format("{}, {}", to_string(settings.policy),
+                                 playback.log ? "as followed by " + subject : "on the model")});
+  } else {
+    lines.push_back(
+        {Tone::plain, 0, "subject",
+         subject + ", as observed: it claims no whole policy, so there are no reasons"});
+  }
+  if (playback.insight == Insight::totals) return lines;
+  const Capacities sizes = capacities(settings);
+  std::string heap = fmt::format("Eden {}, two survivor spaces of {}, old {}", rounded(sizes.eden),
+                                 rounded(sizes.survivor), rounded(sizes.old));
+  if (settings.resident != 0) heap += fmt::format(" with {} resident", rounded(settings.resident));
+  lines.push_back({Tone::plain, 0, "heap", std::move(heap)});
+  lines.push_back({Tone::plain, 0, "sizes",
+                   fmt::format("in bytes, with a header of {} for an array and {} for an instance",
+                               playback.layout.array_header, playback.layout.instance_header)});
+  return lines;
+}
+
+Line heading(const Playback& playback, const Moment& moment) {
+  const Statement& statement = moment.statement;
+  return {Tone::step, 0,
+          fmt::format("Step {}{}: {}", grouped(moment.step),
+                      statement.line != 0 ? fmt::format(", line {}", statement.line) : "",
+                      text::harmless(format_statement(playback.scenario, statement), 200))};
+}
+
+bool is_eventful(const Playback& playback, const Moment& moment) {
+  const Space usual = playback.insight == Insight::totals ? Space::old : Space::eden;
+  return moment.collected || moment.disputed ||
+         (moment.fresh != null_object && moment.placed != usual);
+}
+
+Lines explain(const Playback& playback, const Moment& moment, const Detail& detail) {
+  if (playback.insight != Insight::reasons) {
+    return tell_as_observed(playback.insight, moment, detail);
+  }
+  Lines lines = StepTeller(moment, detail).tell();
+  if (moment.disputed) {
+    lines.insert(lines.begin(),
+                 {Tone::alarm, 1, moment.seen != nullptr ? "differs" : "unfinished",
+                  lines.empty() ? "the model expected no allocation and no collection"
+                                : "what follows is what the model expected of this step"});
+  }
+  return lines;
+}
+
+}  // namespace tenure::report

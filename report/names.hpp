@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "tenure/report/playback.hpp"
+
+namespace tenure::report {
+
+// What the program calls each object: "a", "t[3]", or for one that it cannot reach "#7 (was a)".
+class Names {
+ public:
+  enum class When : std::uint8_t { during_step, after_step };
+  Names(const Moment& moment, When when);
+
+  std::string operator[](ObjectId id) const;
+  [[nodiscard]] bool is_held(ObjectId id) const { return paths_[id].depth == 1; }  // by a variable
+  [[nodiscard]] bool is_reachable(ObjectId id) const { return paths_[id].depth != 0; }
+
+ private:
+  // The shortest way from a variable, whose own object has depth 1.
+  struct Path {
+    std::uint32_t depth = 0;
+    Variable variable = no_variable;
+    ObjectId holder = null_object;
+    std::uint32_t index = 0;
+  };
+
+  const Moment& moment_;
+  std::vector<Path> paths_;
+};
+
+// Safe to print, and not too long.
+std::string name_of_variable(const Graph& graph, Variable variable);
+
+}  // namespace tenure::report

@@ -1,0 +1,86 @@
+// A scenario played step by step, on the model alone or along what a collector did.
+// The story, the life of an object and the page are all told from the same moments.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "tenure/model/machine.hpp"
+#include "tenure/properties/checker/checker.hpp"
+#include "tenure/report/log_file.hpp"
+
+namespace tenure::report {
+
+// How much can be said of a run.
+enum class Insight : std::uint8_t {
+  reasons,  // the model ran
+  spaces,   // the subject follows no whole policy, but says where its objects are
+  totals,   // it has no spaces either: all that it holds is shown in old
+};
+
+struct Playback {
+  Scenario scenario;  // with the settings that were in force
+  Layout layout;
+  Insight insight = Insight::reasons;
+  std::string subject;  // empty for the model alone
+  std::optional<LogFile> log;
+  std::uint64_t logged_steps = 0;
+  std::optional<Violation> violation;
+
+  // The step at which a violation ends it, or else the scenario's last.
+  [[nodiscard]] std::uint64_t last_step() const;
+};
+
+// `log` is the one that the worker wrote on its way to this verdict.
+Playback playback_of_subject(Scenario scenario, std::string name, const Profile& profile,
+                             const Verdict& verdict, LogFile log);
+// `violation` is what verify() made of this log.
+Playback playback_of_log(Scenario scenario, std::string name, LogFile log,
+                         std::optional<Violation> violation);
+
+struct Birth {
+  Variable variable = no_variable;
+  std::uint32_t line = 0;
+};
+
+// What the heap no longer shows once a step has run.
+struct Past {
+  BySpace<Bytes> used;
+  BySpace<Bytes> headers;       // the part of `used` that is object headers
+  std::vector<ObjectId> roots;  // as a collection in this step finds them
+  std::vector<Birth> births;    // by id, the step's new object too
+};
+
+// Right after one step. The graph still has the objects that the step freed.
+struct Moment {
+  std::uint64_t step;
+  const Statement& statement;
+  const Config& config;
+  const Graph& graph;
+  const Heap& heap;
+  const Trace& trace;  // empty without Insight::reasons
+  const Past& past;
+  ObjectId fresh;
+  std::optional<Space> placed;
+  bool collected;
+  const Observation* seen = nullptr;  // the subject's own account, if it gave one
+  bool disputed = false;              // the model expected this, and the subject did not do it
+  const Machine* machine = nullptr;   // when the model runs alone
+
+  // What a variable holds once the step is over.
+  [[nodiscard]] ObjectId value(Variable variable) const {
+    return placed && variable == statement.target ? fresh : graph.value(variable);
+  }
+};
+
+// Brings a heap up to date with what a subject said of the next step.
+void adopt(Heap& heap, const Graph& graph, const Observation& seen, ObjectId fresh);
+
+using Watcher = std::function<void(const Moment&)>;
+
+// Returns the run's violation: on the model alone, its first failed `expect`.
+// Throws StatementError.
+std::optional<Violation> play(const Playback& playback, const Watcher& watch);
+
+}  // namespace tenure::report
