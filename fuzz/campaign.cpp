@@ -101,6 +101,7 @@ void Campaign::start(Fuzzer& fuzzer, const std::vector<std::string>& arguments) 
 
 void Campaign::read_output(Fuzzer& fuzzer) {
   const bool ended = fuzzer.process && fuzzer.process->poll();
+  const int status = ended ? fuzzer.process->wait() : 0;
   const std::string output = tail_of(fuzzer.output, 16 * kib);
   state_.edges = std::max(state_.edges, last_number(output, " cov: "));
   state_.features = std::max(state_.features, last_number(output, " ft: "));
@@ -108,8 +109,10 @@ void Campaign::read_output(Fuzzer& fuzzer) {
     const std::string rest = output.substr(error + std::string_view(error_prefix).size());
     throw InputError(rest.substr(0, rest.find('\n')));
   }
-  if (ended && scoreboard_->runs + state_.runs == 0)
-    throw InputError("the fuzzer did not start:\n" + output);
+  // It leaves on its own only to be restarted, or because of an input, which it posts first.
+  const bool explained = status == 0 || (WIFEXITED(status) && WEXITSTATUS(status) == restart_status) ||
+                         !folder_.inbox().waiting().empty();
+  if (!explained) throw InputError("the fuzzer stopped for no input:\n" + tail_of(fuzzer.output, 2 * kib));
   if (ended) fuzzer.process.reset();
   if (lseek(fuzzer.output.get(), 0, SEEK_END) > static_cast<off_t>(mib)) empty(fuzzer.output);
 }

@@ -22,7 +22,6 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr int died = 77;
 constexpr long most_resident_kib = 3L << 20;
 // In processor time. The campaign gives a stalled input far longer before it calls it a hang.
 constexpr suseconds_t tick_microseconds = 150'000;
@@ -77,12 +76,11 @@ void Supervised::die_with(pid_t parent) {
 }
 
 void Supervised::on_death() {
-  if (self->running_) {
-    self->inbox_.post("crash", hash_of_stack(self->target_.subject()), *self->running_);
-    ++self->scoreboard_->failing_runs;
-    if (self->life_ == 0) self->scoreboard_->corpus_kills = true;
-  }
-  std::_Exit(died);
+  if (!self->running_) std::_Exit(1);
+  self->inbox_.post("crash", hash_of_stack(self->target_.subject()), *self->running_);
+  ++self->scoreboard_->failing_runs;
+  if (self->life_ == 0) self->scoreboard_->corpus_kills = true;
+  std::_Exit(restart_status);
 }
 
 void Supervised::on_tick(int /*signal*/) {
@@ -94,7 +92,7 @@ void Supervised::on_tick(int /*signal*/) {
   if (!self->running_ || (std::exchange(last, now) != now && !swollen)) return;
   self->inbox_.post(swollen ? "oom" : "timeout", 0, *self->running_);
   if (self->life_ == 0) self->scoreboard_->corpus_kills = true;
-  std::_Exit(died);
+  std::_Exit(restart_status);
 }
 
 void Supervised::check(std::string_view input, Features features) {
@@ -142,7 +140,7 @@ std::uint64_t Supervised::start_mutating() {
     }
     if (child < 0 || exits_cleanly(child)) break;
   }
-  std::_Exit(died);  // the campaign starts another, which loads what the copies found
+  std::_Exit(restart_status);  // the campaign starts another, which loads what the copies found
 }
 
 }  // namespace tenure::fuzz

@@ -14,6 +14,7 @@ namespace tenure::fuzz {
 constexpr const char* inbox_variable = "TENURE_INBOX";
 constexpr const char* error_prefix = "tenure-fuzzer: ";
 constexpr int scoreboard_descriptor = 3;
+constexpr int restart_status = 99;
 
 // Memory that a campaign shares with its fuzzers.
 struct Scoreboard {
