@@ -110,9 +110,11 @@ void Campaign::read_output(Fuzzer& fuzzer) {
     throw InputError(rest.substr(0, rest.find('\n')));
   }
   // It leaves on its own only to be restarted, or because of an input, which it posts first.
-  const bool explained = status == 0 || (WIFEXITED(status) && WEXITSTATUS(status) == restart_status) ||
+  const bool explained = status == 0 ||
+                         (WIFEXITED(status) && WEXITSTATUS(status) == restart_status) ||
                          !folder_.inbox().waiting().empty();
-  if (!explained) throw InputError("the fuzzer stopped for no input:\n" + tail_of(fuzzer.output, 2 * kib));
+  if (!explained)
+    throw InputError("the fuzzer stopped for no input:\n" + tail_of(fuzzer.output, 2 * kib));
   if (ended) fuzzer.process.reset();
   if (lseek(fuzzer.output.get(), 0, SEEK_END) > static_cast<off_t>(mib)) empty(fuzzer.output);
 }

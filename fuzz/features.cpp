@@ -15,7 +15,7 @@ constexpr std::size_t sides = 4;
 constexpr std::size_t traits = 128;
 constexpr std::size_t first_pair = question_count * sides * flows;
 constexpr std::size_t first_fate = first_pair + outcome_count * outcome_count;
-static_assert(first_fate + outcome_count * traits <= feature_count);
+static_assert(first_fate + outcome_count * traits < feature_count);
 
 bool is_per_object(Outcome outcome) {
   const Rule rule = rule_of(outcome);

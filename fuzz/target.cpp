@@ -38,6 +38,7 @@ std::optional<Violation> Target::run(std::string_view input, std::optional<Featu
   fit(scenario, plan_);
   CheckOptions options{.lenient = true, .position = &position_};
   if (features) {
+    features->back() = 1;  // libFuzzer gives up on a subject that shows no coverage at all
     options.on_trace = [&](const Trace& trace, const Graph& graph) {
       note_features(trace, graph, scenario.settings.policy.rules.flow, *features);
     };

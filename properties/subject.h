@@ -47,7 +47,9 @@ typedef struct {
   uint64_t old_bytes;
   uint64_t resident_bytes; /* at the bottom of old, never collected */
 
-  const char* policy;               /* a preset and its variants: "textbook dynamic-age=off" */
+  /* A preset and its variants, as in "textbook dynamic-age=off": the subject's own if it has one.
+   */
+  const char* policy;
   uint64_t pretenure_bytes;         /* PretenureSizeThreshold; 0 is off */
   uint32_t max_threshold;           /* MaxTenuringThreshold */
   bool threshold_is_fixed;          /* AlwaysTenure or NeverTenure */

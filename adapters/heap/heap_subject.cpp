@@ -1,6 +1,6 @@
 // The built-in heap as a subject. A tenure_ref is the heap's own 4-byte reference.
 #include <cstring>
-#include <utility>
+#include <exception>
 
 #include "open_heap.hpp"
 
@@ -23,14 +23,14 @@ constexpr impl::Space Generations::*spaces[] = {&Generations::eden, &Generations
                                                 &Generations::to, &Generations::old};
 constexpr int space_count = 4;
 
-[[gnu::noinline]] void* open_with(const char* policy, const tenure_config* asked) {
+void* open(const tenure_config* asked) {
   try {
     const impl::Config config{
         .eden_bytes = asked->eden_bytes,
         .survivor_bytes = asked->survivor_bytes,
         .old_bytes = asked->old_bytes,
         .resident_bytes = asked->resident_bytes,
-        .rules = impl::parse_rules(policy),
+        .rules = impl::parse_rules(asked->policy),
         .pretenure_bytes = asked->pretenure_bytes,
         .max_threshold = asked->max_threshold,
         .threshold_is_fixed = asked->threshold_is_fixed,
@@ -128,7 +128,7 @@ constexpr tenure_subject following_the_scenario{
     .version = TENURE_SUBJECT_VERSION,
     .name = "heap",
     .traits = TENURE_RECLAIMS | TENURE_PRECISE | TENURE_REPORTS_COLLECTIONS,
-    .open = [](const tenure_config* asked) { return open_with(asked->policy, asked); },
+    .open = open,
     .close = [](void* handle) { delete &opened(handle); },
     .allocate = allocate,
     .get_root = [](void* handle, std::uint32_t slot) { return out(opened(handle).roots[slot]); },
@@ -163,38 +163,23 @@ constexpr tenure_subject following_the_scenario{
         },
 };
 
-// open() is not told which subject it belongs to, so each `heap:POLICY` needs a function of its
-// own.
-constexpr std::size_t max_variants = 64;
-tenure_subject variants[max_variants];
-
-template <std::size_t... Index>
-auto opener(std::size_t index, std::index_sequence<Index...>) {
-  constexpr decltype(tenure_subject::open) openers[] = {
-      [](const tenure_config* asked) { return open_with(variants[Index].policy, asked); }...};
-  return openers[index];
-}
+// A subject lasts as long as the process, so these are never freed.
+struct Variant {
+  tenure_subject subject;
+  const Variant* next;
+};
 
 const tenure_subject* following(const char* policy) {
-  for (std::size_t index = 0; index < max_variants; ++index) {
-    tenure_subject& subject = variants[index];
-    if (subject.policy == nullptr) {
-      subject = following_the_scenario;
-      subject.open = opener(index, std::make_index_sequence<max_variants>());
-      subject.policy = strdup(policy);
-      try {
-        impl::parse_rules(policy);
-      } catch (const impl::Error& error) {
-        subject.unavailable = error.what();
-      }
-    }
-    if (std::strcmp(subject.policy, policy) == 0) return &subject;
+  static const Variant* all = nullptr;
+  auto* const variant = new Variant{following_the_scenario, all};
+  all = variant;
+  variant->subject.policy = strdup(policy);
+  try {
+    impl::parse_rules(policy);
+  } catch (const impl::Error& error) {
+    variant->subject.unavailable = strdup(error.what());
   }
-  static constexpr tenure_subject refused{
-      .version = TENURE_SUBJECT_VERSION,
-      .name = "heap",
-      .unavailable = "one process can hold the heap to at most 64 policies"};
-  return &refused;
+  return &variant->subject;
 }
 
 }  // namespace

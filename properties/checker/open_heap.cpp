@@ -32,7 +32,7 @@ OpenHeap::OpenHeap(const tenure_subject& its_subject, const Scenario& scenario,
                    const Settings& settings, OnCollection on_collection)
     : subject(its_subject),
       on_collection_(std::move(on_collection)),
-      policy_(to_string(settings.policy)) {
+      policy_(subject.policy != nullptr ? subject.policy : to_string(settings.policy)) {
   if ((subject.traits & TENURE_IS_JVM) != 0) {
     jvm_flags_ = format_flags(settings);
     instance_shapes_ = instance_shapes(scenario);

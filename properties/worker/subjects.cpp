@@ -80,6 +80,8 @@ SubjectSpec find_subject(const std::string& name, bool sanitized) {
   if (spec.sanitized && fs::exists(own_fuzzer)) {
     spec.program = own_fuzzer;
     spec.library.clear();
+  } else if (spec.sanitized && spec.library == libexec_directory() / "subjects" / "heap.so") {
+    spec.library.clear();  // it is linked in
   } else if (spec.sanitized && fs::exists(twin)) {
     spec.library = twin;
   }
