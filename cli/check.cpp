@@ -5,6 +5,7 @@
 #include <random>
 
 #include "tenure/cli/inputs.hpp"
+#include "tenure/cli/page.hpp"
 #include "tenure/cli/progress.hpp"
 #include "tenure/cli/results.hpp"
 #include "tenure/properties/search.hpp"
@@ -34,6 +35,7 @@ class Check {
     if (results_.failures() == 0) print_summary();
     if (arguments_.json) fmt::print("{}", format_json(results_));
     if (arguments_.junit) write_file(*arguments_.junit, format_junit(results_));
+    if (file_to_show_) write_page(common_, worker_, *file_to_show_);
     if (results_.failures() != 0) return exit_violation;
     return interrupted ? exit_interrupted : exit_holds;
   }
@@ -53,9 +55,11 @@ class Check {
     const Policy& policy = file.scenario.settings.policy;
     if (std::ranges::count(results_.policies, policy) == 0) results_.policies.push_back(policy);
     worker_.restart();
-    if (auto violation = check_file(worker_, file).violation) {
-      result.finding = {std::move(file.scenario), std::move(*violation)};
+    auto violation = check_file(worker_, file).violation;
+    if (common.html && (!file_to_show_ || (violation && results_.failures() == 0))) {
+      file_to_show_ = file;
     }
+    if (violation) result.finding = {std::move(file.scenario), std::move(*violation)};
     return result;
   }
 
@@ -138,8 +142,13 @@ class Check {
                  result.file);
     }
     Result& result = results_.results.emplace_back(Result{.name = "generated scenarios"});
-    if (found.stop)
+    if (found.stop) {
       report(result, generate_case(search.plan, search.seed, found.stop->index), *found.stop);
+    } else if (common_.html) {
+      const std::uint64_t last = std::max<std::uint64_t>(found.tally.cases, 1) - 1;
+      write_page(common_, worker_, generate_case(search.plan, search.seed, last),
+                 fmt::format("case {} of seed {}", last + 1, search.seed));
+    }
   }
 
   void report(Result& result, const Scenario& scenario, const Worker::Stop& stop) {
@@ -158,6 +167,7 @@ class Check {
     result.file = save_counterexample(finding, worker_.spec(), arguments_.save);
     result.replay = command("check", result.file, false);
     fmt::print(out_, "saved     {}\nreplay    {}\n", result.file, result.replay);
+    write_page(common_, worker_, finding.scenario, result.file);
   }
 
   void print_summary() const {
@@ -185,7 +195,8 @@ class Check {
   Worker worker_;
   std::FILE* out_;  // for text, which gives way to JSON
   Results results_;
-  std::map<std::string, Result> known_;  // by signature
+  std::optional<ScenarioFile> file_to_show_;  // the first that fails, or else the first
+  std::map<std::string, Result> known_;       // by signature
 };
 
 }  // namespace

@@ -3,7 +3,7 @@
 
 #include <cstdlib>
 
-#include "tenure/cli/inputs.hpp"
+#include "tenure/cli/page.hpp"
 #include "tenure/properties/counterexample.hpp"
 #include "tenure/report/story.hpp"
 
@@ -36,18 +36,13 @@ int run(const Common& common, const RunArguments& arguments) {
   if (common.subject) worker.emplace(subject_of(common));
   const ScenarioFile file =
       load_scenario(arguments.file, common, worker ? worker->profile() : Profile{});
-  report::Playback playback{file.scenario};
-  if (worker) {
-    report::LogFile log;
-    const Verdict verdict = check_file(*worker, file, log.path());
-    playback = report::playback_of_subject(file.scenario, worker->spec().name, worker->profile(),
-                                           verdict, std::move(log));
-  }
+  report::Playback playback = worker ? record(*worker, file) : report::Playback{file.scenario};
   playback.violation = file.located([&] { return print(playback, arguments); });
   if (playback.violation) {
     fmt::print(arguments.log ? stderr : stdout, "\nFAILED\n{}",
                describe(*playback.violation, file.scenario));
   }
+  write_page(common, playback, file);
   return playback.violation ? exit_violation : exit_holds;
 }
 

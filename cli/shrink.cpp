@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "tenure/cli/inputs.hpp"
+#include "tenure/cli/page.hpp"
 #include "tenure/cli/progress.hpp"
 #include "tenure/cli/results.hpp"
 #include "tenure/properties/shrinker/order.hpp"
@@ -23,6 +24,7 @@ int shrink(const Common& common, const ShrinkArguments& arguments) {
     fmt::print(
         "{} is flaky: it does not fail every time in a fresh process. It is kept as it is.\n\n{}",
         file.source.name, describe(finding.violation, finding.scenario));
+    write_page(common, worker, file);
     return exit_violation;
   }
   const std::string text = counterexample_text(finding, worker.spec());
@@ -37,7 +39,9 @@ int shrink(const Common& common, const ShrinkArguments& arguments) {
     write_file(output, text);
     fmt::print("saved     {}\nreplay    {} check {} {}\n", output, shell_quoted(common.program),
                shell_quoted(output), subject_arguments(worker.spec()));
+    refuse_to_overwrite(common.html, {output});
   }
+  write_page(common, worker, finding.scenario, file.source.name + ", shrunk");
   return finding.interrupted ? exit_interrupted : exit_holds;
 }
 

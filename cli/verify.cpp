@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "tenure/cli/inputs.hpp"
+#include "tenure/cli/page.hpp"
 #include "tenure/cli/progress.hpp"
 #include "tenure/cli/results.hpp"
 
@@ -14,9 +15,13 @@ int verify(const Common& common, const VerifyArguments& arguments) {
   }
   refuse_to_overwrite(common.html, {arguments.file, arguments.log});
   const ScenarioFile file = load_scenario(arguments.file, common);
-  LogReader log(arguments.log);
+  std::optional<report::LogFile> copy;  // the page reads the log again
+  if (common.html) copy = report::LogFile::copy_of(arguments.log);
+  LogReader log = copy ? copy->read() : LogReader(arguments.log);
   Tally tally;
   const auto violation = file.located([&] { return tenure::verify(file.scenario, log, tally); });
+  if (copy)
+    write_page(common, report::playback_of_log(file.scenario, std::move(*copy), violation), file);
   const std::string policy = to_string(file.scenario.settings.policy);
   if (violation) {
     fmt::print("FAILED at step {}: {} is not what policy {} does on {}\n\n{}", violation->step,

@@ -80,6 +80,10 @@ class CollectionTeller {
 
   bool operator()(const Event& event) {
     if (event.outcome <= Outcome::minor_started || starts_collection(event)) return false;
+    const Variable target = moment_.statement.target;
+    outlived_ |= target != no_variable && event.object != null_object &&
+                 event.object == moment_.past.roots[target] &&
+                 (detail_.only == null_object || detail_.only == event.object);
     list(event);
     note(event);
     return true;
@@ -87,6 +91,11 @@ class CollectionTeller {
 
   void write(Lines& lines) const {
     roster_.write(lines);
+    if (outlived_) {
+      lines.push_back({Tone::plain, 2, "note",
+                       name_of_variable(graph_, moment_.statement.target) +
+                           " keeps its old object alive until the new one has been allocated"});
+    }
     lines.insert(lines.end(), notes_.begin(), notes_.end());
   }
 
@@ -148,6 +157,7 @@ class CollectionTeller {
       case Outcome::threshold_lowered:
       case Outcome::threshold_at_max:
         if (!whole && !(copied_it_ && event.outcome == Outcome::threshold_lowered)) return;
+        if (age_test_.about == null_object) add("survivors", "none");
         write_age_table();
         return add("threshold", next_threshold(event));
       case Outcome::promotion_failed:
@@ -246,6 +256,7 @@ class CollectionTeller {
   AgeTable copied_headers_{};
   std::vector<ObjectId> dead_holders_;
   Bytes dead_wood_ = 0;
+  bool outlived_ = false;  // what the step's `new` is about to replace survived
   bool copied_it_ = false;
   bool told_order_ = false;
 };

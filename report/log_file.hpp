@@ -16,6 +16,7 @@ class LogFile {
   // A copy of a file, a pipe or standard input.
   static LogFile copy_of(const std::string& path);
 
+  [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] std::string path() const;
   [[nodiscard]] model::LogReader read() const;
   [[nodiscard]] std::uint64_t count_lines() const;

@@ -192,10 +192,9 @@ Playback playback_of_subject(Scenario scenario, std::string name, const Profile&
           std::move(log),      steps,          verdict.violation};
 }
 
-Playback playback_of_log(Scenario scenario, std::string name, LogFile log,
-                         std::optional<Violation> violation) {
+Playback playback_of_log(Scenario scenario, LogFile log, std::optional<Violation> violation) {
   return {.scenario = std::move(scenario),
-          .subject = std::move(name),
+          .subject = log.name(),
           .log = std::move(log),
           .logged_steps = max_steps,
           .violation = std::move(violation)};

@@ -36,8 +36,7 @@ struct Playback {
 Playback playback_of_subject(Scenario scenario, std::string name, const Profile& profile,
                              const Verdict& verdict, LogFile log);
 // `violation` is what verify() made of this log.
-Playback playback_of_log(Scenario scenario, std::string name, LogFile log,
-                         std::optional<Violation> violation);
+Playback playback_of_log(Scenario scenario, LogFile log, std::optional<Violation> violation);
 
 struct Birth {
   Variable variable = no_variable;
