@@ -1,2 +1,4 @@
 add_subdirectory(heap)
 add_subdirectory(hotspot)
+add_subdirectory(lua)
+add_subdirectory(boehm)
