@@ -15,9 +15,12 @@ set(TENURE_LIBEXEC ${PROJECT_BINARY_DIR}/lib/tenure)
 # HotSpot's average is rounded after every operation, so nothing may fuse two of them.
 add_compile_options(-ffp-contract=off -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion
                     -Wno-missing-field-initializers $<$<BOOL:${TENURE_WERROR}>:-Werror>)
+# A project that embeds Tenure and has no build type still gets a fast checker.
+add_compile_options($<$<CONFIG:>:-O2>)
 
 include(cmake/Targets.cmake)
 include(cmake/Sanitizers.cmake)
+include(cmake/AddSubject.cmake)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(rapidcheck REQUIRED)
@@ -37,4 +40,8 @@ if(TENURE_TESTS)
   add_subdirectory(tests)
   add_subdirectory(bench)
   add_subdirectory(fuzz/readers)
+endif()
+
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/Install.cmake)
 endif()

@@ -1,6 +1,7 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 find_package(CLI11 REQUIRED)
 add_executable(tenure ${sources})
+add_executable(tenure::tenure ALIAS tenure)
 target_link_libraries(tenure PRIVATE tenure::report tenure::fuzz CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_definitions(tenure PRIVATE TENURE_VERSION="${PROJECT_VERSION}")
 tenure_expose(tenure PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} cli)

@@ -14,14 +14,16 @@ file(CREATE_LINK ${PROJECT_SOURCE_DIR}/corpus/seeds ${TENURE_LIBEXEC}/seeds SYMB
 
 # The fuzzer of the built-in heap. It also loads other subjects, and is the sanitized worker.
 # Only the subject has sanitizers and coverage: the checker reports its own, in features.cpp.
-if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
+# The tests have sanitized subjects of their own, so with them the whole build needs Clang.
+if(CMAKE_CXX_COMPILER_ID MATCHES "Clang" OR (TENURE_CLANG AND NOT TENURE_TESTS))
   file(GLOB subject CONFIGURE_DEPENDS ../impl/*.cpp ../adapters/heap/*.cpp)
   add_executable(tenure-fuzzer ${subject})
   target_include_directories(tenure-fuzzer PRIVATE
                              $<TARGET_PROPERTY:tenure_impl,INTERFACE_INCLUDE_DIRECTORIES>)
-  target_compile_options(tenure-fuzzer PRIVATE ${TENURE_SANITIZE_OPTIONS} -fvisibility=hidden)
-  target_link_options(tenure-fuzzer PRIVATE ${TENURE_FUZZER_LINK_OPTIONS})
+  tenure_make_fuzzer(tenure-fuzzer)
   target_link_libraries(tenure-fuzzer PRIVATE tenure::fuzz_entry)
   set_target_properties(tenure-fuzzer PROPERTIES ENABLE_EXPORTS ON
                         RUNTIME_OUTPUT_DIRECTORY ${TENURE_LIBEXEC})
+else()
+  message(STATUS "No Clang: tenure-fuzzer is left out, and `tenure fuzz` will not run")
 endif()

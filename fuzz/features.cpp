@@ -1,8 +1,7 @@
 #include "tenure/fuzz/features.hpp"
 
 #include <algorithm>
-
-#include "tenure/properties/tally.hpp"
+#include <bit>
 
 namespace tenure::fuzz {
 
@@ -63,6 +62,17 @@ void note_features(const Trace& trace, const Graph& graph, Flow flow, Features f
       age = 0;
     }
   }
+}
+
+void note_features(const Tally& tally, Features features) {
+  constexpr std::size_t magnitudes = 8;
+  std::size_t code = 0;
+  for (const std::uint64_t count : {tally.steps / 16, tally.minor_collections,
+                                    tally.full_collections, tally.unasked_collections}) {
+    code = code * magnitudes + std::min<std::size_t>(std::bit_width(count), magnitudes - 1);
+  }
+  static_assert(magnitudes * magnitudes * magnitudes * magnitudes <= feature_count);
+  features[code] = 1;
 }
 
 }  // namespace tenure::fuzz

@@ -7,6 +7,7 @@
 
 #include "tenure/model/graph.hpp"
 #include "tenure/model/trace.hpp"
+#include "tenure/properties/tally.hpp"
 
 namespace tenure::fuzz {
 
@@ -16,5 +17,8 @@ using Features = std::span<std::uint8_t, feature_count>;
 // Sets the features of one step.
 void note_features(const model::Trace& trace, const model::Graph& graph, model::Flow flow,
                    Features features);
+
+// Sets the feature of a whole run with no model beside it: its length and its mix of collections.
+void note_features(const Tally& tally, Features features);
 
 }  // namespace tenure::fuzz

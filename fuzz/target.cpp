@@ -37,13 +37,18 @@ std::optional<Violation> Target::run(std::string_view input, std::optional<Featu
   Scenario scenario = decode(input);
   fit(scenario, plan_);
   CheckOptions options{.lenient = true, .position = &position_};
-  if (features) {
+  Tally tally;
+  if (features && !plan_.profile.follows_model()) {
+    options.tally = &tally;
+  } else if (features) {
     features->back() = 1;  // libFuzzer gives up on a subject that shows no coverage at all
     options.on_trace = [&](const Trace& trace, const Graph& graph) {
       note_features(trace, graph, scenario.settings.policy.rules.flow, *features);
     };
   }
-  return check(subject_, plan_.profile, scenario, options).violation;
+  Verdict verdict = check(subject_, plan_.profile, scenario, options);
+  if (options.tally != nullptr) note_features(tally, *features);
+  return std::move(verdict.violation);
 }
 
 void Target::abort_with(std::string_view input, const Violation& violation) const {

@@ -43,6 +43,9 @@ void start_boehm() {
   GC_INIT();
   GC_set_max_retries(1);
   GC_set_on_collection_event(forget_unmarked);
+  // Boehm does not collect by itself until its first heap is used up, and most cases are smaller.
+  static_cast<void>(GC_malloc_atomic_uncollectable(GC_get_heap_size()));
+  GC_set_free_space_divisor(32);
 }
 
 std::size_t mapped_bytes() { return GC_get_heap_size() + GC_get_unmapped_bytes(); }

@@ -22,7 +22,7 @@ Claims::Claims(const Settings& settings, const Graph& graph, std::uint32_t claim
     : graph_(graph), claims_(claims), rules_(settings.policy.rules), tuning_(settings.tuning) {
   std::ranges::copy(start.capacity_bytes, capacity_.values.begin());
   std::ranges::copy(start.used_bytes, before_.used.values.begin());
-  before_.threshold = tuning_.max_threshold;
+  before_.threshold = claimed(TENURE_DYNAMIC_AGE) ? tuning_.max_threshold : start.threshold;
   for (const Bytes promoted : settings.history) sample(promoted);
 }
 

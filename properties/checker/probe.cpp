@@ -3,7 +3,7 @@
 namespace tenure {
 
 Profile probe(Profile probed, const std::function<Verdict(const Scenario&)>& run) {
-  if (probed.claims == 0) return probed;
+  if (probed.claims == 0 && (!probed.has_usage || probed.has(TENURE_IS_JVM))) return probed;
   Scenario empty;
   if (!probed.policy.empty()) empty.settings.policy = parse_policy(probed.policy);
   if (probed.has(TENURE_IS_JVM)) {
@@ -22,6 +22,7 @@ Profile probe(Profile probed, const std::function<Verdict(const Scenario&)>& run
         probed.fixed_capacities.*size = std::max(first.*size, word_bytes);
     }
     if (first.old == 0) probed.fixed_capacities.old = 0;
+    if (first.eden == 0) probed.fixed_capacities.eden = probed.fixed_capacities.survivor = 0;
   }
   return probed;
 }

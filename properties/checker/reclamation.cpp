@@ -16,6 +16,8 @@ Bytes generous_size(Shape shape) { return 64 + Bytes{shape.refs} * 16 + shape.by
 
 void Reclamation::allocated(Shape shape) {
   allocated_ += Bytes{shape.refs} * 4 + shape.bytes;
+  most_refs_ = std::max(most_refs_, shape.refs);
+  most_bytes_ = std::max(most_bytes_, shape.bytes);
   since_live_ += generous_size(shape);
   peak_ = std::max(peak_, live_ + since_live_);
 }
@@ -39,10 +41,16 @@ void Reclamation::check_footprint(const tenure_usage& usage) const {
          fmt::format("at most {}", bound), fmt::to_string(usage.footprint_bytes));
 }
 
-// However the live objects are spread, one of the gaps between them is large enough.
+// However the live objects are spread, one of the gaps between them is large enough, also for a
+// collector that wants room for its whole nursery before it collects.
 void Reclamation::check_out_of_memory(ObjectId refused) const {
-  const Bytes largest = std::max({largest_live_, generous_size(graph_[refused].shape), 4 * kib});
-  if (largest > capacities_.old / 4 / (live_objects_ + 1)) return;
+  const Shape shape = graph_[refused].shape;
+  // A collector may limit the size of an object.
+  if (shape.refs > most_refs_ || shape.bytes > most_bytes_) return;
+  if (shape.refs != 0 && shape.bytes != 0) return;
+  const Bytes largest = std::max({largest_live_, generous_size(shape), 4 * kib});
+  const Bytes gap = capacities_.old / 4 / (live_objects_ + 1);
+  if (largest + capacities_.eden + capacities_.survivor > gap) return;
   breach(Rule::bounded_heap,
          fmt::format("{}, with {} objects live in an old space of {} bytes",
                      graph_.describe(refused), live_objects_, capacities_.old),

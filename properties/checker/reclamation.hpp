@@ -31,6 +31,8 @@ class Reclamation {
   Bytes peak_ = 0;
   Bytes largest_live_ = 0;
   std::size_t live_objects_ = 0;
+  std::uint32_t most_refs_ = 0;  // of any object that it allocated
+  std::uint32_t most_bytes_ = 0;
 };
 
 }  // namespace tenure

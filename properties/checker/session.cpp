@@ -70,7 +70,7 @@ void Session::start() {
     claims_.emplace(settings_, graph_, profile_.claims & options_.claims.value_or(~0U), usage_);
   }
   if (profile_.has(TENURE_RECLAIMS)) {
-    reclamation_.emplace(graph_, profile_.claims != 0 ? capacities() : config_.capacities, usage_);
+    reclamation_.emplace(graph_, capacities().old != 0 ? capacities() : config_.capacities, usage_);
   }
 }
 

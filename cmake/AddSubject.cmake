@@ -1,0 +1,58 @@
+# tenure_add_subject(NAME SOURCES … [LIBRARIES …] [INCLUDE_DIRECTORIES …] [DEFINITIONS …]
+#                    [OPTIONS …] [SCENARIOS …] [CASES N] [SEED N] [NO_FUZZER])
+# makes libNAME.so, libNAME.fuzzer and the tests NAME.*. See docs/subjects.md.
+macro(tenure_add_subject)
+  enable_testing() # which has no effect from inside a function
+  tenure_add_subject_targets(${ARGV})
+endmacro()
+
+function(tenure_add_subject_targets name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "NO_FUZZER" "CASES;SEED"
+                        "SOURCES;LIBRARIES;INCLUDE_DIRECTORIES;DEFINITIONS;OPTIONS;SCENARIOS")
+  if(DEFINED arg_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "tenure_add_subject(${name}): unknown argument ${arg_UNPARSED_ARGUMENTS}")
+  elseif(NOT arg_SOURCES)
+    message(FATAL_ERROR "tenure_add_subject(${name}) needs SOURCES")
+  endif()
+  if(NOT DEFINED arg_CASES)
+    set(arg_CASES 2000)
+  endif()
+  if(NOT DEFINED arg_SEED)
+    set(arg_SEED 1)
+  endif()
+
+  add_library(${name} MODULE ${arg_SOURCES})
+  set_target_properties(${name} PROPERTIES C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden)
+  set(targets ${name})
+  set(check tenure::tenure check --subject $<TARGET_FILE:${name}>)
+  add_test(NAME ${name}.properties COMMAND ${check} --seed ${arg_SEED} --cases ${arg_CASES})
+  if(arg_SCENARIOS)
+    list(TRANSFORM arg_SCENARIOS PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/ REGEX "^[^/]")
+    add_test(NAME ${name}.scenarios COMMAND ${check} ${arg_SCENARIOS})
+  endif()
+
+  if(NOT arg_NO_FUZZER AND NOT TENURE_CLANG)
+    message(STATUS "No Clang: the subject ${name} gets no fuzzer")
+  elseif(NOT arg_NO_FUZZER)
+    set(fuzzer ${name}-fuzzer)
+    list(APPEND targets ${fuzzer})
+    add_executable(${fuzzer} ${arg_SOURCES})
+    tenure_make_fuzzer(${fuzzer})
+    target_compile_options(${fuzzer} PRIVATE -g -O1 -UNDEBUG)
+    target_link_libraries(${fuzzer} PRIVATE $<LINK_ONLY:tenure::fuzz_entry>)
+    # `tenure` looks for it beside the adapter.
+    set_target_properties(${fuzzer} PROPERTIES PREFIX lib SUFFIX .fuzzer
+                          OUTPUT_NAME $<TARGET_FILE_BASE_NAME:${name}>
+                          RUNTIME_OUTPUT_DIRECTORY $<TARGET_FILE_DIR:${name}>)
+    math(EXPR fewer "(${arg_CASES} + 9) / 10")
+    add_test(NAME ${name}.sanitized COMMAND ${check} --sanitized --seed ${arg_SEED} --cases ${fewer})
+  endif()
+
+  foreach(target IN LISTS targets)
+    target_link_libraries(${target} PRIVATE tenure::subject ${arg_LIBRARIES})
+    target_include_directories(${target} PRIVATE ${arg_INCLUDE_DIRECTORIES})
+    target_compile_definitions(${target} PRIVATE ${arg_DEFINITIONS})
+    target_compile_options(${target} PRIVATE ${arg_OPTIONS})
+  endforeach()
+  add_dependencies(${name} tenure::tenure)
+endfunction()
