@@ -81,3 +81,21 @@ endfunction()
 foreach(patch IN LISTS patches)
   plant_fault(${patch})
 endforeach()
+
+# Where the whole build has sanitizers, they would report a fault before its recorded rule does.
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  return()
+endif()
+add_test(NAME Faults.build COMMAND ${CMAKE_COMMAND} --build ${PROJECT_BINARY_DIR}
+                                   --target faults-for-tests)
+add_test(NAME Faults.each_counterexample_breaks_its_rule WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/replay.sh $<TARGET_FILE:tenure>
+                 $<$<TARGET_EXISTS:tenure-fuzzer>:--sanitized>)
+add_test(NAME Faults.a_seeded_search_finds_a_sample
+         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/search.sh $<TARGET_FILE:tenure> found
+                 age-wraps almost-full-sticks compaction-forgets-cards dynamic-age-boundary
+                 payload-scanned-as-references pretenure-boundary promotion-misses-card
+                 refused-minor-not-sampled stranded-loses-hash)
+set_tests_properties(Faults.build PROPERTIES FIXTURES_SETUP faults RUN_SERIAL ON)
+set_tests_properties(Faults.each_counterexample_breaks_its_rule
+                     Faults.a_seeded_search_finds_a_sample PROPERTIES FIXTURES_REQUIRED faults)
