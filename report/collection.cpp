@@ -104,7 +104,7 @@ class CollectionTeller {
     const ObjectId id = event.object;
     const std::uint64_t amount = event.amount;
     const auto row = [&](Tone tone, std::string_view label, const auto& remark) {
-      roster_.add(tone, label, name_of(event.outcome), id, remark);
+      roster_.add(tone, label, static_cast<int>(event.outcome), id, remark);
     };
     switch (event.outcome) {
       case Outcome::held_by_old:
@@ -131,7 +131,7 @@ class CollectionTeller {
       case Outcome::left_young:
         return row(Tone::young, "left", [&] {
           return fmt::format("in {}: {}", title_of(static_cast<Space>(amount)),
-                             miss_.about == id ? "the space before is full, " + compared(miss_)
+                             miss_.about == id ? "no room to slide into, " + compared(miss_)
                                                : "it comes after an object that did not fit");
         });
       case Outcome::age_reset:
@@ -152,7 +152,7 @@ class CollectionTeller {
     switch (event.outcome) {
       case Outcome::order_matters:
         if (whole ? std::exchange(told_order_, true) : event.object != detail_.only) return;
-        return add("order", fmt::format("another visiting order could have found {} other room",
+        return add("order", fmt::format("another visiting order would have put {} elsewhere",
                                         roster_.names()[event.object]));
       case Outcome::threshold_lowered:
       case Outcome::threshold_at_max:
@@ -240,7 +240,7 @@ class CollectionTeller {
                          event.amount);
     }
     const bool passed = !age_sums_.empty() && age_sums_.back();
-    return fmt::format("{} for the next minor collection: the maximum{}", event.amount,
+    return fmt::format("{} for the next minor collection: MaxTenuringThreshold{}", event.amount,
                        passed || age_sums_.empty() ? "" : ", as no age passes the target");
   }
 
@@ -268,7 +268,10 @@ std::string compared(const Decision& decision, Bytes headers) {
   Decision bare = decision;
   const bool left_is_free_space = decision.question == Question::old_holds_young;
   (left_is_free_space ? bare.left : bare.right) += headers;
-  const bool tipped = static_cast<bool>(bare) != static_cast<bool>(decision);
+  // The headers of a crowd of objects tip any comparison with a full space, and surprise nobody.
+  constexpr Bytes most_headers_named = 256;
+  const bool tipped =
+      headers <= most_headers_named && static_cast<bool>(bare) != static_cast<bool>(decision);
   return to_string(decision, exact) +
          (tipped ? fmt::format(", tipped by {} header bytes", grouped(headers)) : "");
 }
@@ -310,9 +313,10 @@ void tell_observed_collection(Insight insight, const Moment& moment, const Detai
   for (const Space space : all_spaces) {
     for (const Cell& cell : moment.heap.cells[space]) {
       if (cell.id == moment.fresh) continue;
-      roster.add(tone_of(space), has_spaces ? title_of(space) : "kept", "", cell.id, [&] {
-        return has_spaces ? fmt::format("age {}", cell.age) : "size " + exact(cell.size);
-      });
+      roster.add(tone_of(space), has_spaces ? title_of(space) : "kept", static_cast<int>(space),
+                 cell.id, [&] {
+                   return has_spaces ? fmt::format("age {}", cell.age) : "size " + exact(cell.size);
+                 });
     }
   }
   roster.write(lines);

@@ -129,7 +129,7 @@ Lines introduce(const Playback& playback) {
   if (playback.insight == Insight::reasons) {
     lines.push_back({Tone::plain, 0, "policy",
                      fmt::format("{}, {}", to_string(settings.policy),
-                                 playback.log ? "as followed by " + subject : "on the model")});
+                                 playback.log ? "compared with " + subject : "on the model")});
   } else {
     lines.push_back(
         {Tone::plain, 0, "subject",

@@ -117,7 +117,7 @@ class Player {
     past_.births.resize(graph.slots());
     if (moment.fresh != null_object)
       past_.births[moment.fresh] = {statement.target, statement.line};
-    watch_(moment);
+    if (moment.step <= last_step_) watch_(moment);
 
     past_.used = moment.heap.used;
     if (statement.target != no_variable) {
@@ -138,6 +138,7 @@ class Player {
 
   const Playback& playback_;
   const Watcher& watch_;
+  const std::uint64_t last_step_ = playback_.last_step();
   Past past_;
 };
 

@@ -78,8 +78,8 @@ void adopt(Heap& heap, const Graph& graph, const Observation& seen, ObjectId fre
 
 using Watcher = std::function<void(const Moment&)>;
 
-// Returns the run's violation: on the model alone, its first failed `expect`.
-// Throws StatementError.
+// Shows the steps up to last_step(). Returns the run's violation: on the model alone, its first
+// failed `expect`. Throws StatementError.
 std::optional<Violation> play(const Playback& playback, const Watcher& watch);
 
 }  // namespace tenure::report

@@ -7,12 +7,12 @@
 
 namespace tenure::report {
 
-void Roster::add(Tone tone, std::string_view label, std::string_view kind, ObjectId id,
+void Roster::add(Tone tone, std::string_view label, int kind, ObjectId id,
                  const std::function<std::string()>& remark) {
   if (detail_.only != null_object && id != detail_.only) return;
-  auto group = std::ranges::find_if(
-      groups_, [&](const Group& each) { return each.label == label && each.kind == kind; });
-  if (group == groups_.end()) group = groups_.insert(group, {tone, label, kind});
+  auto group = std::ranges::lower_bound(groups_, kind, {}, &Group::kind);
+  if (group == groups_.end() || group->kind != kind)
+    group = groups_.insert(group, {tone, label, kind});
   ++group->objects;
   group->bytes += graph_[id].size;
 

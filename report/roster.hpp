@@ -13,8 +13,8 @@ class Roster {
   Roster(const Moment& moment, const Detail& detail, Names::When when)
       : graph_(moment.graph), detail_(detail), names_(moment, when) {}
 
-  // `kind` tells apart the groups that share a label. Only a listed object's remark is asked for.
-  void add(Tone tone, std::string_view label, std::string_view kind, ObjectId id,
+  // Groups go in the order of `kind`. Only a listed object's remark is asked for.
+  void add(Tone tone, std::string_view label, int kind, ObjectId id,
            const std::function<std::string()>& remark);
   void write(Lines& lines) const;
 
@@ -29,7 +29,7 @@ class Roster {
   struct Group {
     Tone tone;
     std::string_view label;
-    std::string_view kind;
+    int kind;
     std::vector<Row> rows;
     std::size_t held_rows = 0;  // these come first, and are the last to be left out
     std::uint64_t objects = 0;

@@ -43,7 +43,6 @@ std::optional<Violation> tell_story(const Playback& playback, bool all, const Li
 
   const std::uint64_t last_step = playback.last_step();
   auto violation = play(playback, [&](const Moment& moment) {
-    if (moment.step > last_step) return;
     summary.count(moment);
     if (is_eventful(playback, moment)) {
       const auto outcomes = outcomes_of(moment.trace);

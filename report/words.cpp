@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <cmath>
 
 #include "tenure/model/graph.hpp"
 #include "tenure/model/text/numbers.hpp"
@@ -22,7 +23,7 @@ std::string rounded(Bytes bytes) {
   std::string_view units = "KMGTPE";
   double size = static_cast<double>(bytes) / kib;
   for (; size >= 1023.95; size /= kib) units.remove_prefix(1);
-  std::string digits = fmt::format("{:.1f}", size);
+  std::string digits = fmt::format("{:.1f}", std::round(size * 10) / 10);
   if (digits.ends_with(".0")) digits.resize(digits.size() - 2);
   return digits + units.front();
 }

@@ -92,7 +92,6 @@ class Recorder {
         before_focus_(playback.scenario.settings) {}
 
   void watch(const Moment& moment) {
-    if (moment.step > last_step_) return;
     add_to_timeline(moment);
     if (keeps(moment)) add_frame(moment);
     if (playback_.violation && moment.step + 1 == focus_) before_focus_ = moment.heap;
@@ -149,7 +148,7 @@ class Recorder {
 
   bool keeps(const Moment& moment) {
     const std::uint64_t step = moment.step;
-    if (last_step_ <= 3 * steps_in_a_part || step <= steps_in_a_part) return true;
+    if (last_step_ <= 4 * steps_in_a_part || step <= steps_in_a_part) return true;
     if (step == last_step_ || moment.disputed) return true;
     if (step <= focus_ && focus_ - step < steps_in_a_part) return true;
     const std::uint64_t part = part_of(step, steps_in_a_part);

@@ -183,7 +183,18 @@ function drawSpace(space, side, other, chips) {
     element("h3", "", spaceTitles[space], element("span", differs ? "differs" : "", used)), bar, list);
 }
 
-// From the holder's edge to the target's. A reference from old to young stands out.
+// From the holder's edge to the target's: the start, and the rest of the path.
+function route(from, to) {
+  const [rises, falls] = [to.bottom < from.top, to.top > from.bottom];
+  const isNext = !rises && !falls && to.left > from.right && to.left - from.right < 30;
+  if (isNext) return [from.right, from.top + from.height / 2, `H${to.left}`];
+  const [x1, y1] = [from.left + from.width / 2 + 8, rises ? from.top : from.bottom];
+  const [x2, y2] = [to.left + to.width / 2 - 8, falls ? to.top : to.bottom];
+  const pull = rises || falls ? 26 : 15;
+  return [x1, y1, `C${x1} ${y1 + (rises ? -pull : pull)} ${x2} ${y2 + (falls ? -pull : pull)} ${x2} ${y2}`];
+}
+
+// A reference from old to young stands out.
 function drawArrows(panel, side, chips) {
   const origin = panel.getBoundingClientRect();
   const svg = shape("svg", { class: "arrows" }, shape("marker",
@@ -192,16 +203,12 @@ function drawArrows(panel, side, chips) {
     shape("path", { d: "M0 0L8 4L0 8Z" })));
   const place = (box) => {
     const { left, top, width, height } = chips.get(box).getBoundingClientRect();
-    return { x: left - origin.left + width / 2, top: top - origin.top, bottom: top - origin.top + height };
+    return new DOMRect(left - origin.left - panel.clientLeft, top - origin.top - panel.clientTop, width, height);
   };
   for (const box of side.boxes) {
     for (const target of (box.refs ?? []).map((index) => side.boxes[index])) {
-      const [from, to] = [place(box), place(target)];
-      const [rises, falls] = [to.bottom < from.top, to.top > from.bottom];
-      const [x1, y1] = [from.x + 8, rises ? from.top : from.bottom];
-      const [x2, y2] = [to.x - 8, falls ? to.top : to.bottom];
-      const pull = rises || falls ? 26 : 15;
-      const d = `M${x1} ${y1}C${x1} ${y1 + (rises ? -pull : pull)} ${x2} ${y2 + (falls ? -pull : pull)} ${x2} ${y2}`;
+      const [x1, y1, curve] = route(place(box), place(target));
+      const d = `M${x1} ${y1}${curve}`;
       const className = box.space === OLD && target.space !== OLD ? "remembered" : "";
       svg.append(shape("path", { class: className, d, "marker-end": "url(#tip)" }),
         shape("circle", { cx: x1, cy: y1, r: 2 }));
@@ -230,7 +237,7 @@ function drawSides(frame) {
     panels = [sidePanel(data.subject, frame.heap)];
   } else {
     const agrees = data.subject && !frame.disputed;
-    panels = [sidePanel(agrees ? `The model and ${data.subject}` : "The model", frame.heap)];
+    panels = [sidePanel(agrees ? `${data.subject}, as the model expects` : "The model", frame.heap)];
   }
   byId("sides").replaceChildren(...panels.map(({ panel }) => panel));
   for (const { panel, side, chips } of panels) drawArrows(panel, side, chips);
