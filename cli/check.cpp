@@ -167,7 +167,8 @@ class Check {
     result.file = save_counterexample(finding, worker_.spec(), arguments_.save);
     result.replay = command("check", result.file, false);
     fmt::print(out_, "saved     {}\nreplay    {}\n", result.file, result.replay);
-    write_page(common_, worker_, finding.scenario, result.file);
+    write_page(common_, worker_, finding.scenario,
+               fmt::format("counterexample from case {}", stop.index + 1));
   }
 
   void print_summary() const {

@@ -313,20 +313,15 @@ void tell_observed_collection(Insight insight, const Moment& moment, const Detai
   for (const Space space : all_spaces) {
     for (const Cell& cell : moment.heap.cells[space]) {
       if (cell.id == moment.fresh) continue;
-      roster.add(tone_of(space), has_spaces ? title_of(space) : "kept", static_cast<int>(space),
+      roster.add(tone_of(space), has_spaces ? title_of(space) : "live", static_cast<int>(space),
                  cell.id, [&] {
                    return has_spaces ? fmt::format("age {}", cell.age) : "size " + exact(cell.size);
                  });
     }
   }
   roster.write(lines);
-  if (detail.only != null_object) return;
-  if (has_spaces) {
-    lines.push_back({Tone::plain, 2, "spaces", changes(moment.past.used, moment.heap.used)});
-  } else if (total(moment.past.used) + total(moment.heap.used) != 0) {
-    lines.push_back({Tone::plain, 2, "used",
-                     rounded(total(moment.past.used)) + " -> " + rounded(total(moment.heap.used))});
-  }
+  if (detail.only != null_object || !has_spaces) return;
+  lines.push_back({Tone::plain, 2, "spaces", changes(moment.past.used, moment.heap.used)});
 }
 
 }  // namespace tenure::report

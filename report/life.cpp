@@ -132,7 +132,8 @@ class Life {
     if (is_news) std::ranges::move(explain(playback_, moment, {.only = id_}), back_inserter(lines));
     const Names names(moment, Names::When::after_step);
     if (!space_ && !is_born) {
-      lines.push_back({Tone::alarm, 1, "freed", "nothing kept it alive"});
+      lines.push_back({Tone::alarm, 1, playback_.insight == Insight::totals ? "dead" : "freed",
+                       "nothing kept it alive"});
     } else if (space_ && !is_born && is_touched(moment)) {
       lines.push_back({Tone::plain, 1, "now", reach(names)});
     }

@@ -1,7 +1,6 @@
 #include "tenure/report/playback.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <utility>
 
 #include "tenure/model/expectation.hpp"
@@ -79,15 +78,16 @@ class Player {
       Observation& seen = line->observation;
       const bool allocates = statement->op == Op::allocate;
       const ObjectId fresh = allocates ? graph.begin_new(statement->shape) : null_object;
-      if (allocates) graph.finish_new(statement->target, seen.out_of_memory ? null_object : fresh);
       if (!allocates) graph.apply(*statement);
       if (seen.collected) resolve_numbers(graph, seen);
-      if (playback_.insight == Insight::totals) pool_spaces(seen, allocates);
+      if (playback_.insight == Insight::totals) assume_objects(graph, heap, fresh, seen);
+      if (allocates) graph.finish_new(statement->target, seen.out_of_memory ? null_object : fresh);
       adopt(heap, graph, seen, fresh);
       show({line->step, *statement, config, graph, heap, no_reasons, past_, fresh, seen.placed,
             seen.collected, &seen});
       if (!seen.collected) continue;
       std::vector<char> kept = graph.reachable();
+      kept[fresh] = 1;
       for (const Placement& object : seen.objects) kept[object.id] = 1;
       graph.keep_only(kept);
     }
@@ -103,12 +103,23 @@ class Player {
     return std::nullopt;
   }
 
-  static void pool_spaces(Observation& seen, bool allocates) {
-    const Bytes total = std::reduce(seen.used.values.begin(), seen.used.values.end());
-    seen.used = {};
-    seen.used[Space::old] = total;
-    if (allocates && !seen.out_of_memory) seen.placed = Space::old;
-    for (Placement& object : seen.objects) object.space = Space::old;
+  // A subject with no spaces lists no objects. The checker has seen that it kept the reachable
+  // ones, so those stand for its heap, with whatever has been allocated since.
+  static void assume_objects(const Graph& graph, const Heap& before, ObjectId fresh,
+                             Observation& seen) {
+    seen.objects.clear();
+    seen.used = seen.collected ? BySpace<Bytes>{} : before.used;
+    if (seen.collected) {
+      const std::vector<char> live = graph.reachable();
+      for (const Cell& cell : before.cells[Space::old]) {
+        if (live[cell.id] == 0) continue;
+        seen.objects.push_back({graph[cell.id].number, cell.id, Space::old});
+        seen.used[Space::old] += cell.size;
+      }
+    }
+    if (fresh == null_object || seen.out_of_memory) return;
+    seen.placed = Space::old;
+    seen.used[Space::old] += graph[fresh].size;
   }
 
   void show(const Moment& moment) {
@@ -177,6 +188,7 @@ Playback playback_of_subject(Scenario scenario, std::string name, const Profile&
   settings.history = verdict.history;
   Insight insight = Insight::reasons;
   if (!profile.follows_model()) insight = profile.claims != 0 ? Insight::spaces : Insight::totals;
+  if (insight == Insight::totals) settings.resident = 0;
   if (insight == Insight::spaces && verdict.capacities.eden != 0) {
     settings.heap = verdict.capacities;
   }

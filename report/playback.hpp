@@ -16,7 +16,7 @@ namespace tenure::report {
 enum class Insight : std::uint8_t {
   reasons,  // the model ran
   spaces,   // the subject follows no whole policy, but says where its objects are
-  totals,   // it has no spaces either: all that it holds is shown in old
+  totals,   // it has no spaces either: the objects that it must hold are shown in old
 };
 
 struct Playback {

@@ -148,8 +148,7 @@ void Summary::tell_spaces(const Moment& last, Lines& lines) const {
     const std::string objects = contents(last.heap.cells[space], names);
     if (playback_.insight == Insight::totals) {
       if (space != Space::old) continue;
-      lines.push_back(
-          {Tone::plain, 1, "heap", (used != 0 ? exact(used) + " used" : "holds") + objects});
+      lines.push_back({Tone::plain, 1, "heap", exact(used) + " of objects" + objects});
     } else if (space != Space::to || used != 0) {
       lines.push_back({tone_of(space), 1, std::string(title_of(space)),
                        fmt::format("{} {} of {}{}", bar(used, capacity), exact(used),

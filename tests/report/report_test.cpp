@@ -115,8 +115,8 @@ TEST(Story, gives_no_reasons_for_a_subject_without_a_whole_policy) {
   const std::string text = "a = new byte[8]\ngc minor";
   EXPECT_THAT(story(subject(text, text, TENURE_AGE_THRESHOLD)),
               testing::AllOf(HasSubstr("from-space a  byte[8]  age 1"), Not(HasSubstr("copied"))));
-  EXPECT_THAT(story(subject(text, text, 0)),
-              testing::AllOf(HasSubstr("24 used: a"), Not(HasSubstr("Eden"))));
+  EXPECT_THAT(story(subject("new byte[8]\n" + text, "new byte[8]\n" + text, 0)),
+              testing::AllOf(HasSubstr("24 of objects: a"), Not(HasSubstr("Eden"))));
 }
 
 TEST(Life, draws_the_mark_word_where_the_policy_has_it) {
