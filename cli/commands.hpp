@@ -71,6 +71,12 @@ struct FuzzArguments {
 };
 int fuzz(const Common& common, const FuzzArguments& arguments);
 
+struct ExportArguments {
+  std::string file;
+  std::string output = "-";
+};
+int export_scenario(const Common& common, const ExportArguments& arguments);
+
 int subjects();
 
 }  // namespace tenure::cli

@@ -35,6 +35,7 @@ class Parser {
     add_shrink();
     add_run();
     add_verify();
+    add_export();
     command("subjects", "List the subjects at hand", "tenure subjects", subjects);
   }
 
@@ -196,6 +197,19 @@ class Parser {
     add_html(app);
   }
 
+  void add_export() {
+    CLI::App* app = command("export", "Write a scenario as a program in another language",
+                            "tenure export corpus/examples/eden-first.gc --to java -o Eden.java",
+                            [this] { return export_scenario(common_, export_); });
+    app->add_option("file", export_.file, "A .gc file; - is standard input")
+        ->required()
+        ->type_name("FILE");
+    app->add_option("--to", "The language")->required()->check(CLI::IsMember({"java"}));
+    app->add_option("-o,--output", export_.output, "Where to write it (standard output)")
+        ->type_name("FILE");
+    add_policy(app);
+  }
+
   CLI::App app_{"Tenure checks garbage collectors against a model of their policies.", "tenure"};
   std::function<int()> action_;
   Common common_;
@@ -204,6 +218,7 @@ class Parser {
   ShrinkArguments shrink_;
   RunArguments run_;
   VerifyArguments verify_;
+  ExportArguments export_;
 };
 
 }  // namespace

@@ -49,6 +49,12 @@ SubjectSpec locate(const std::string& name) {
   const bool fault = head == "fault";
   const fs::path library =
       libexec_directory() / (fault ? "faults/" + tail + ".so" : "subjects/" + head + ".so");
+  if (!fs::exists(library) && (head == "hotspot" || head == "hotspot-g1")) {
+    throw InputError(fmt::format(
+        "subject {} is missing, since Tenure was built without a JDK: install one (on Debian, "
+        "openjdk-17-jdk-headless) and build again",
+        head));
+  }
   if (!fs::exists(library)) {
     throw InputError(fmt::format(
         "unknown subject '{}': `tenure subjects` lists those at hand, and an adapter of your own "
