@@ -98,6 +98,10 @@ void collect_full(const Run& run, Outcome cause) {
     heap.promotions.sample(std::max(heap.used[Space::old], old_before) - old_before, config.tuning);
   }
   heap.tight = is_tight(config, heap);
+  // No pause asks the guarantee while the heap is tight, so this is where it refuses.
+  if (heap.tight && config.rules.flow == Flow::escalating && heap.used[Space::to] != 0) {
+    run.trace.note(Outcome::to_space_not_empty, null_object, heap.used[Space::to]);
+  }
   if (heap.tight) run.trace.note(Outcome::became_tight);
   run.trace.used_after.push_back(heap.used);
   run.witness.collected(Collection::full, heap);

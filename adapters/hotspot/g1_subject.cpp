@@ -1,5 +1,8 @@
 // The subject `hotspot-g1`: a live JVM with the G1 collector, checked for safety and reclamation.
 // Its references are JNI local references, which say nothing of where an object is.
+#include <fmt/core.h>
+
+#include <algorithm>
 #include <utility>
 
 #include "tenure/hotspot/adapter.hpp"
@@ -9,12 +12,20 @@ namespace {
 
 tenure_ref as_ref(jobject object) { return reinterpret_cast<tenure_ref>(object); }
 
+// Two threads, so that they race on any machine. G1 takes no SurvivorRatio above its number of
+// regions, which in a small heap are 1M each.
+std::string g1_flags(const tenure_config& config) {
+  const std::uint64_t regions =
+      (config.eden_bytes + 2 * config.survivor_bytes + config.old_bytes) >> 20;
+  return fmt::format("-XX:+UseG1GC -XX:ParallelGCThreads=2 {} -XX:SurvivorRatio={}",
+                     config.jvm_flags,
+                     std::min(config.eden_bytes / config.survivor_bytes, regions));
+}
+
 class G1Heap {
  public:
-  // Two threads, so that they race on any machine.
   G1Heap(const Jdk& jdk, const tenure_config& config)
-      : jvm(jdk, std::string("-XX:+UseG1GC -XX:ParallelGCThreads=2 ") + config.jvm_flags),
-        objects(jvm, config) {
+      : jvm(jdk, g1_flags(config)), objects(jvm, config) {
     jvm->PushLocalFrame(0);
   }
 

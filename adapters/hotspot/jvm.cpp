@@ -70,7 +70,14 @@ void Jvm::suspend_other_threads() {
     throw Refusal("this JVM cannot suspend its threads");
   }
   for (jthread thread : std::span(threads, count)) {
-    if (env_->IsSameObject(thread, self) == JNI_FALSE) tools_->SuspendThread(thread);
+    jvmtiThreadInfo about{};
+    tools_->GetThreadInfo(thread, &about);
+    // On JDK 8, G1 cannot finish marking without this one, which never allocates.
+    const bool serves_collector = std::string_view(about.name).starts_with("Surrogate Locker");
+    tools_->Deallocate(reinterpret_cast<unsigned char*>(about.name));
+    if (!serves_collector && env_->IsSameObject(thread, self) == JNI_FALSE) {
+      tools_->SuspendThread(thread);
+    }
   }
   tools_->Deallocate(reinterpret_cast<unsigned char*>(threads));
 }

@@ -37,10 +37,9 @@ class Writer {
       case Op::store:
         return access(statement, forecast.holders);
       case Op::copy:
-        return add({fmt::format("System.arraycopy({}, {}, {}, {}, {});", source,
-                                names_.number(statement.source_index), target,
-                                names_.number(statement.target_index),
-                                names_.number(statement.amount))});
+        return add({fmt::format(
+            "System.arraycopy({}, {}, {}, {}, {});", source, names_.number(statement.source_index),
+            target, names_.number(statement.target_index), names_.number(statement.amount))});
       case Op::hash:
         return add({fmt::format("System.identityHashCode({});", source)});
       case Op::gc_full:

@@ -43,8 +43,9 @@ std::string caveats(const Settings& asked, const Settings& given, const Classes&
     return threshold != 0 && Layout().size_of(each.second) >= threshold;
   };
   if (jdk_of(given.policy) <= 17 && std::ranges::any_of(classes, is_pretenured)) {
-    text += "// This JDK's interpreter puts instances in Eden whatever PretenureSizeThreshold is,\n"
-            "// and the prediction does not allow for that.\n";
+    text +=
+        "// This JDK's interpreter puts instances in Eden whatever PretenureSizeThreshold is,\n"
+        "// and the prediction does not allow for that.\n";
   }
   return text;
 }

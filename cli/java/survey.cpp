@@ -99,7 +99,8 @@ Survey survey(const Scenario& scenario) {
     if (!is_step(op)) continue;
     if (const auto why = graph.obstacle(*statement)) throw StatementError(statement->line, *why);
     Forecast& forecast = result.forecasts[statement - scenario.statements.data()];
-    const Object& operand = graph[graph.value(op == Op::store ? statement->target : statement->source)];
+    const Object& operand =
+        graph[graph.value(op == Op::store ? statement->target : statement->source)];
     if (op == Op::allocate) {
       forecast.may_run_out_of_memory |= !surely_fits(machine, statement->shape);
     } else if (op == Op::load || op == Op::store) {

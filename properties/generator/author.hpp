@@ -29,6 +29,8 @@ class Author {
   void improvise();
   // Allocates many times the heap's size around a small live set.
   void churn();
+  // On a fresh heap: fails a promotion so that the full collection cannot empty to-space.
+  void jam_survivor_spaces();
 
   [[nodiscard]] std::uint64_t steps() const { return steps_; }
   Scenario finish() &&;

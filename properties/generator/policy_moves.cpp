@@ -143,4 +143,29 @@ void Author::aim_at_full_collection() {
   full_collection();
 }
 
+// A JVM's Eden is never smaller than a survivor space, so chance does not get here. One array is
+// stranded in from-space and another is copied out of a full Eden. They do not fit one survivor
+// space together, and the first of them to slide does not fit the gap in Eden.
+void Author::jam_survivor_spaces() {
+  const Config& config = machine_.config();
+  const Bytes tenth = round_down(config.capacities.survivor / 10, word_bytes);
+  const auto bytes = [&](Bytes size) { return eden_filler(size).shape; };
+  const Bytes room = 4 * tenth;
+  if (free_in(Space::old) <= config.capacities.eden + room) return;
+  constexpr Variable ballast = 0;
+  constexpr Variable table = 1;
+  constexpr Variable item = 2;
+  allocate(ballast, {.bytes = static_cast<std::uint32_t>(free_in(Space::old) - room)});
+  allocate(table, {Kind::ref_array, 2, 0});
+  const bool swaps = config.rules.failed_promotion == FailedPromotion::swap;
+  allocate(item, bytes(swaps ? 9 * tenth / 2 : 7 * tenth));
+  add({.op = Op::store, .target = table, .source = item, .target_index = 1});
+  add(eden_filler(free_in(Space::eden)));
+  allocate(item, bytes(6 * tenth));
+  add({.op = Op::store, .target = table, .source = item});
+  allocate(item, bytes(free_in(Space::eden)));
+  pause();
+  add(eden_filler(config.capacities.eden));
+}
+
 }  // namespace tenure
