@@ -22,10 +22,16 @@ std::string g1_flags(const tenure_config& config) {
                      std::min(config.eden_bytes / config.survivor_bytes, regions));
 }
 
+// On JDK 8, concurrent marking takes a Java lock that these two pass on. Neither allocates.
+Jvm::ThreadNames threads_for_marking(const Jdk& jdk) {
+  if (jdk.version != 8) return {};
+  return {"Reference Handler", "Surrogate Locker Thread (Concurrent GC)"};
+}
+
 class G1Heap {
  public:
   G1Heap(const Jdk& jdk, const tenure_config& config)
-      : jvm(jdk, g1_flags(config)), objects(jvm, config) {
+      : jvm(jdk, g1_flags(config), threads_for_marking(jdk)), objects(jvm, config) {
     jvm->PushLocalFrame(0);
   }
 

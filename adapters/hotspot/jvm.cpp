@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <fstream>
 #include <iterator>
@@ -43,18 +44,18 @@ bool other_threads_sleep() {
 
 }  // namespace
 
-Jvm::Jvm(const Jdk& jdk, const std::string& flags)
+Jvm::Jvm(const Jdk& jdk, const std::string& flags, const ThreadNames& spared)
     : jdk_(jdk), env_(launch(jdk, all_flags(jdk.version, flags))) {
   JavaVM* vm = nullptr;
   env_->GetJavaVM(&vm);
   if (vm->GetEnv(reinterpret_cast<void**>(&tools_), JVMTI_VERSION_1_2) != JNI_OK) {
     throw Refusal("this JVM has no JVMTI");
   }
-  suspend_other_threads();
+  suspend_other_threads(spared);
 }
 
 // The reference handler, the finalizer and the cleaner allocate and drop objects in their own time.
-void Jvm::suspend_other_threads() {
+void Jvm::suspend_other_threads(const ThreadNames& spared) {
   // First they finish starting, so that they hold no lock and leave the same objects in every run.
   for (int quiet_rounds = 0; quiet_rounds < 2; usleep(100)) {
     quiet_rounds = other_threads_sleep() ? quiet_rounds + 1 : 0;
@@ -72,10 +73,9 @@ void Jvm::suspend_other_threads() {
   for (jthread thread : std::span(threads, count)) {
     jvmtiThreadInfo about{};
     tools_->GetThreadInfo(thread, &about);
-    // On JDK 8, G1 cannot finish marking without this one, which never allocates.
-    const bool serves_collector = std::string_view(about.name).starts_with("Surrogate Locker");
+    const bool runs_on = std::ranges::count(spared, about.name) != 0;
     tools_->Deallocate(reinterpret_cast<unsigned char*>(about.name));
-    if (!serves_collector && env_->IsSameObject(thread, self) == JNI_FALSE) {
+    if (!runs_on && env_->IsSameObject(thread, self) == JNI_FALSE) {
       tools_->SuspendThread(thread);
     }
   }

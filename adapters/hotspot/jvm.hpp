@@ -5,6 +5,7 @@
 #include <jvmti.h>
 
 #include <string>
+#include <vector>
 
 #include "tenure/hotspot/jdk.hpp"
 #include "tenure/hotspot/vm_structs.hpp"
@@ -19,8 +20,11 @@ inline Address address_of(jobject handle) {
 
 class Jvm {
  public:
-  // `flags` are separated by spaces. Throws Refusal.
-  Jvm(const Jdk& jdk, const std::string& flags);
+  using ThreadNames = std::vector<std::string_view>;
+
+  // `flags` are separated by spaces. Its Java threads are suspended, except those that are
+  // `spared`. Throws Refusal.
+  Jvm(const Jdk& jdk, const std::string& flags, const ThreadNames& spared = {});
 
   JNIEnv* operator->() const { return env_; }
   [[nodiscard]] JNIEnv* env() const { return env_; }
@@ -43,7 +47,7 @@ class Jvm {
   [[nodiscard]] std::uint64_t full_collections() const { return full_collections_; }
 
  private:
-  void suspend_other_threads();
+  void suspend_other_threads(const ThreadNames& spared);
 
   Jdk jdk_;
   JNIEnv* env_;
