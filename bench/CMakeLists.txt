@@ -3,18 +3,19 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 find_package(CLI11 REQUIRED)
 
 add_executable(tenure-bench-speed EXCLUDE_FROM_ALL
-               speed.cpp measure.cpp child.cpp heap/against_peers.cpp heap/clean_old.cpp)
+               speed.cpp measure.cpp child.cpp heap/against_peers.cpp heap/clean_old.cpp
+               harness.cpp rc_state.cpp)
 set_target_properties(tenure-bench-speed PROPERTIES
                       RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 target_link_libraries(tenure-bench-speed PRIVATE
-                      tenure::impl fmt::fmt CLI11::CLI11 nlohmann_json::nlohmann_json)
+                      tenure::impl tenure::properties CLI11::CLI11 nlohmann_json::nlohmann_json)
 set_source_files_properties(speed.cpp PROPERTIES COMPILE_OPTIONS -O0) # it times nothing
 set_source_files_properties(heap/against_peers.cpp PROPERTIES COMPILE_DEFINITIONS
   "BENCH_SOURCE_DIR=\"${CMAKE_CURRENT_SOURCE_DIR}\";BENCH_BINARY_DIR=\"${CMAKE_CURRENT_BINARY_DIR}\"")
 
 add_executable(workloads-on-heap EXCLUDE_FROM_ALL heap/on_heap.cpp)
 target_link_libraries(workloads-on-heap PRIVATE tenure::impl)
-add_dependencies(tenure-bench-speed workloads-on-heap)
+add_dependencies(tenure-bench-speed workloads-on-heap tenure)
 
 find_library(BOEHM_LIBRARY gc)
 if(BOEHM_LIBRARY)

@@ -25,6 +25,10 @@ int run(int argc, char** argv) {
   std::vector<std::string> chosen;
   const std::map<std::string, std::function<void()>> comparisons{
       {"heap", [&] { heap_against_peers(report, workload); }},
+      {"check", [&] { check_against_rc_state(report); }},
+      {"jobs", [&] { check_on_two_cores(report); }},
+      {"scale", [&] { check_at_scale(report); }},
+      {"fuzzer", [&] { fuzzer_rate(report); }},
       {"clean-old", [&] { minor_pause_against_clean_old(report); }},
   };
   std::vector<std::string> workloads;

@@ -5,8 +5,15 @@ function(tenure_library name)
   add_library(tenure::${name} ALIAS tenure_${name})
   set_target_properties(tenure_${name} PROPERTIES EXPORT_NAME ${name})
   target_compile_features(tenure_${name} PUBLIC cxx_std_20)
+  tenure_batch(tenure_${name})
   cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME folder)
   tenure_expose(tenure_${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${folder})
+endfunction()
+
+# Compiles TARGET's files in batches. Most of a file's time goes on the standard headers, and the
+# checker's small functions then inline across files. A file with options of its own stays apart.
+function(tenure_batch target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${TENURE_UNITY} UNITY_BUILD_BATCH_SIZE 13)
 endfunction()
 
 # Lets TARGET's users include PATH, a file or a folder, as <tenure/NAME>.
@@ -23,6 +30,7 @@ function(tenure_test name)
   add_executable(${name} ${arg_SOURCES})
   target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} GTest::gmock GTest::gtest_main)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  tenure_batch(${name})
   target_compile_options(${name} PRIVATE -O0) # optimizing test bodies only slows the build
   gtest_discover_tests(${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} DISCOVERY_MODE PRE_TEST)
 endfunction()

@@ -53,7 +53,9 @@ const char* __asan_default_options() {
 }
 
 int LLVMFuzzerInitialize(int* /*argc*/, char*** /*argv*/) {
+#ifndef TENURE_FUZZER_ONLY  // as on OSS-Fuzz, which has no use for a worker
   if (is_worker()) serve(tenure_describe);
+#endif
   or_exit([] {
     target = new Target(tenure_describe);
     if (Supervised::is_wanted()) supervised = new Supervised(*target);

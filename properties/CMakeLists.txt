@@ -5,7 +5,7 @@ set_target_properties(tenure_subject PROPERTIES EXPORT_NAME subject)
 tenure_expose(tenure_subject INTERFACE ${CMAKE_CURRENT_SOURCE_DIR}/subject.h subject.h)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/worker/main\\.cpp$")
+list(FILTER sources EXCLUDE REGEX "/worker/main\\.cpp$|/suites/")
 tenure_library(properties ${sources})
 find_package(Threads REQUIRED)
 target_link_libraries(tenure_properties PUBLIC tenure::model tenure::subject rapidcheck

@@ -1,6 +1,8 @@
 add_subdirectory(model)
 add_subdirectory(text)
 add_subdirectory(impl)
+add_subdirectory(harness)
+add_subdirectory(cli)
 add_subdirectory(faults)
 add_subdirectory(report)
 add_subdirectory(hotspot)

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <set>
 
 #include "tenure/model/input_error.hpp"
 
@@ -21,6 +22,12 @@ constexpr std::string_view sanitized_suffix = ".sanitized.so";
 std::string variable(const char* name) {
   const char* value = std::getenv(name);
   return value != nullptr ? value : "";
+}
+
+// A subject may keep its argument.
+const char* lasting(const std::string& argument) {
+  static std::set<std::string> arguments;
+  return arguments.insert(argument).first->c_str();
 }
 
 std::vector<std::string> libraries_in(const fs::path& folder, const std::string& prefix) {
@@ -109,10 +116,13 @@ std::vector<std::string> subject_names() {
 }
 
 const tenure_subject* load_subject(Describe linked_in) {
-  const std::string path = variable(library_variable);
-  static const std::string argument = variable(argument_variable);
-  if (path.empty() && linked_in != nullptr) return linked_in(argument.c_str());
+  const SubjectSpec spec{.library = variable(library_variable), .argument = variable(argument_variable)};
+  if (!spec.library.empty() || linked_in == nullptr) return load_library(spec);
+  return linked_in(lasting(spec.argument));
+}
 
+const tenure_subject* load_library(const SubjectSpec& spec) {
+  const std::string path = spec.library;
   void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
   if (library == nullptr) {
     const std::string why = dlerror();
@@ -128,7 +138,7 @@ const tenure_subject* load_subject(Describe linked_in) {
     throw InputError(
         fmt::format("{} lacks the function tenure_describe(), which every subject needs", path));
   }
-  return describe(argument.c_str());
+  return describe(lasting(spec.argument));
 }
 
 }  // namespace tenure

@@ -35,5 +35,7 @@ std::filesystem::path libexec_directory();
 // Throws InputError.
 using Describe = const tenure_subject* (*)(const char* argument);
 const tenure_subject* load_subject(Describe linked_in = nullptr);
+// Into this process, where a crash of the subject is ours too. Throws InputError.
+const tenure_subject* load_library(const SubjectSpec& spec);
 
 }  // namespace tenure

@@ -1,0 +1,127 @@
+#include <gtest/gtest.h>
+
+#include <algorithm>
+
+#include "tenure/model/follow/follower.hpp"
+#include "tenure/model/input_error.hpp"
+#include "tenure/model/machine.hpp"
+#include "tenure/model/rules.hpp"
+#include "tenure/model/text/scenario_text.hpp"
+#include "tenure/properties/generator/scenarios.hpp"
+
+namespace tenure {
+namespace {
+
+TEST(Model, padded_average_rounds_as_hotspot_does) {
+  const Settings settings;
+  Heap heap(settings);
+  for (const auto& [sample, expected] : std::vector<std::pair<Bytes, Bytes>>{
+           {4194320, 4194320}, {1000008, 4992898}, {0, 4135834}, {0, 3700809}, {7340048, 7325443}}) {
+    heap.promotions.sample(sample, settings.tuning);
+    EXPECT_EQ(expected_promotion(Config(settings), heap), expected);
+  }
+}
+
+TEST(Model, a_policy_reads_back_with_its_variants) {
+  const Policy policy = parse_policy("textbook  dynamic-age=cumulative pretenure=above");
+  EXPECT_EQ(policy.rules.dynamic_age, DynamicAge::cumulative);
+  EXPECT_EQ(to_string(policy), "textbook dynamic-age=cumulative");
+  for (const char* wrong : {"hotspot-9", "textbook age=1", "textbook flow", "textbook flow=fast"}) {
+    EXPECT_THROW(parse_policy(wrong), InputError) << wrong;
+  }
+}
+
+// Five objects, of which to-space has room for some.
+TEST(Follower, accepts_every_visiting_order_and_nothing_else) {
+  const Scenario scenario = parse_scenario(
+      {"", "policy textbook\nheap eden=1K survivor=96 old=1K\na = new byte[0]\nb = new byte[8]\n"
+           "c = new byte[16]\nd = new byte[32]\ne = new byte[56]\n"});
+  const std::vector<Bytes> sizes{0, 16, 24, 32, 48, 72};
+  const auto observe = [&](const std::vector<ObjectId>& order, auto is_copied) {
+    Observation seen{.collected = true};
+    std::vector<Placement> promoted;
+    for (const ObjectId id : order) {
+      const bool copied = is_copied(id, seen.used[Space::from]);
+      const Space space = copied ? Space::from : Space::old;
+      (copied ? seen.objects : promoted).push_back({id, id, space, copied ? 1U : 0U});
+      seen.used[space] += sizes[id];
+    }
+    seen.objects.insert(seen.objects.end(), promoted.begin(), promoted.end());
+    seen.threshold = seen.used[Space::from] > 48 ? 1 : 15;
+    return seen;
+  };
+  const auto accepted = [&](const Observation& outcome) {
+    Graph graph(scenario.variables, {});
+    Follower follower(scenario.settings, graph, {});
+    Observation seen{.threshold = 15, .placed = Space::eden};
+    for (const Statement& statement : scenario.statements) {
+      const ObjectId fresh = graph.begin_new(statement.shape);
+      seen.used[Space::eden] += graph[fresh].size;
+      EXPECT_FALSE(follower.follow({Op::allocate, fresh, seen}));
+      graph.finish_new(statement.target, fresh);
+    }
+    return !follower.follow({Op::gc_minor, null_object, outcome});
+  };
+
+  std::vector<Observation> legal;
+  std::vector<ObjectId> order{1, 2, 3, 4, 5};
+  do {
+    legal.push_back(observe(order, [&](ObjectId id, Bytes used) { return used + sizes[id] <= 96; }));
+  } while (std::ranges::next_permutation(order).found);
+  do {
+    for (unsigned copied = 0; copied < 32; ++copied) {
+      const Observation seen = observe(order, [&](ObjectId id, Bytes) { return (copied >> (id - 1) & 1) != 0; });
+      ASSERT_EQ(accepted(seen), std::ranges::count(legal, seen) != 0);
+    }
+  } while (std::ranges::next_permutation(order).found);
+}
+
+class Shuffler final : public Witness {
+ public:
+  void arrange(std::vector<Cell>& survivors) override {
+    for (std::size_t i = survivors.size(); i > 1; --i) std::swap(survivors[i - 1], survivors[dice_.below(i)]);
+  }
+
+ private:
+  Dice dice_{1};
+};
+
+// The model in a random order, with nothing shown between the collections of a step.
+Exactness follow_shuffled(std::uint64_t search_work) {
+  Exactness total;
+  Shuffler shuffler;
+  for (std::uint64_t index = 0; index < 600; ++index) {
+    const Scenario scenario = generate_case({{.claims = TENURE_WHOLE_POLICY, .has_hashes = true}, std::nullopt, HeapSizes::tiny}, 1, index);
+    Machine machine(scenario);
+    Graph graph(scenario.variables, {});
+    Follower follower(scenario.settings, graph, {.search_work = search_work});
+    Cursor cursor(scenario.statements);
+    while (const Statement* statement = cursor.next()) {
+      if (graph.obstacle(*statement)) continue;
+      machine.step(*statement, shuffler);
+      const Observation seen = machine.observation();
+      const bool allocates = statement->op == Op::allocate;
+      const ObjectId fresh = allocates ? graph.begin_new(statement->shape) : null_object;
+      if (const auto violation = follower.follow({statement->op, fresh, seen})) {
+        ADD_FAILURE() << "case " << index << ": " << violation->signature() << ", " << violation->what;
+        return total;
+      }
+      allocates ? graph.finish_new(statement->target, seen.placed ? fresh : null_object) : graph.apply(*statement);
+      if (seen.collected) graph.keep_only(follower.heap().occupants(graph.slots()));
+    }
+    total.hidden += follower.exactness().hidden;
+    total.loose += follower.exactness().loose;
+  }
+  return total;
+}
+
+TEST(Follower, finds_hidden_orders) {
+  const Exactness exactness = follow_shuffled(Follower::Options{}.search_work);
+  EXPECT_GT(exactness.hidden, 500U);
+  EXPECT_LT(exactness.loose * 50, exactness.hidden);
+}
+
+TEST(Follower, raises_no_false_alarm_when_the_search_runs_out) { EXPECT_GT(follow_shuffled(0).loose, 50U); }
+
+}  // namespace
+}  // namespace tenure
