@@ -43,7 +43,8 @@ Run run_tenure(std::vector<std::string> command) {
 }
 
 Run run_check(const char* heaps, const char* cases, const char* jobs = "1") {
-  return run_tenure({"check", "--json", "--seed", "1", "--heaps", heaps, "--cases", cases, "--jobs", jobs});
+  return run_tenure(
+      {"check", "--json", "--seed", "1", "--heaps", heaps, "--cases", cases, "--jobs", jobs});
 }
 
 class ScratchFolder {
@@ -81,23 +82,26 @@ void check_against_rc_state(Report& report) {
   };
   const auto large = [] { return run_check("jvm", "60").per_second("steps"); };
   const std::vector<Samples> rates = interleave({tiny, rc_state_rate, large}, report.rounds);
-  report.say(fmt::format(
-      "tenure check on tiny heaps: {:.0f} steps and {:.0f} collections a second, one every {:.1f} steps\n"
-      "rc::state on a counter: {:.0f} steps a second\ncheck to rc::state: {}\n"
-      "tenure check on JVM-sized heaps: {:.0f} steps a second",
-      report.figure("check_steps_per_second", rates[0]).median,
-      report.figure("check_collections_per_second", collections).median,
-      report.figure("check_steps_per_collection", steps_per_collection).median,
-      report.figure("rc_state_steps_per_second", rates[1]).median,
-      to_string(report.figure("check_to_rc_state", ratios(rates[0], rates[1]))),
-      report.figure("check_jvm_sized_steps_per_second", rates[2]).median));
+  report.say(
+      fmt::format("tenure check on tiny heaps: {:.0f} steps and {:.0f} collections a second, one "
+                  "every {:.1f} steps\n"
+                  "rc::state on a counter: {:.0f} steps a second\ncheck to rc::state: {}\n"
+                  "tenure check on JVM-sized heaps: {:.0f} steps a second",
+                  report.figure("check_steps_per_second", rates[0]).median,
+                  report.figure("check_collections_per_second", collections).median,
+                  report.figure("check_steps_per_collection", steps_per_collection).median,
+                  report.figure("rc_state_steps_per_second", rates[1]).median,
+                  to_string(report.figure("check_to_rc_state", ratios(rates[0], rates[1]))),
+                  report.figure("check_jvm_sized_steps_per_second", rates[2]).median));
 }
 
 void check_on_two_cores(Report& report) {
-  const std::vector<Samples> times = interleave({[] { return run_check("tiny", "16000", "1").wall_seconds; },
-                                                 [] { return run_check("tiny", "16000", "2").wall_seconds; }},
-                                                report.rounds);
-  report.say("Speed with --jobs 2 to that with 1: " + to_string(report.figure("two_jobs_to_one", ratios(times[0], times[1]))));
+  const std::vector<Samples> times =
+      interleave({[] { return run_check("tiny", "16000", "1").wall_seconds; },
+                  [] { return run_check("tiny", "16000", "2").wall_seconds; }},
+                 report.rounds);
+  report.say("Speed with --jobs 2 to that with 1: " +
+             to_string(report.figure("two_jobs_to_one", ratios(times[0], times[1]))));
 }
 
 void check_at_scale(Report& report) {
@@ -109,22 +113,26 @@ void check_at_scale(Report& report) {
       return run.cpu_seconds;
     };
   };
-  const std::vector<Samples> times = interleave(
-      {trial(0, 1000, 333'333), trial(1, 1000, 3'333'333), trial(2, 20'000, 20'000), trial(3, 200'000, 200'000)},
-      report.rounds);
-  report.say(fmt::format(
-      "10 million steps ({:.1f} s) to 1 million: time {}, memory {}\n200,000 live objects to 20,000: time {}",
-      report.figure("ten_million_steps_seconds", times[1]).median,
-      to_string(report.figure("time_at_ten_times_steps", ratios(times[1], times[0]))),
-      to_string(report.figure("memory_at_ten_times_steps", ratios(peaks[1], peaks[0]))),
-      to_string(report.figure("time_at_ten_times_live", ratios(times[3], times[2])))));
+  const std::vector<Samples> times =
+      interleave({trial(0, 1000, 333'333), trial(1, 1000, 3'333'333), trial(2, 20'000, 20'000),
+                  trial(3, 200'000, 200'000)},
+                 report.rounds);
+  report.say(
+      fmt::format("10 million steps ({:.1f} s) to 1 million: time {}, memory {}\n200,000 live "
+                  "objects to 20,000: time {}",
+                  report.figure("ten_million_steps_seconds", times[1]).median,
+                  to_string(report.figure("time_at_ten_times_steps", ratios(times[1], times[0]))),
+                  to_string(report.figure("memory_at_ten_times_steps", ratios(peaks[1], peaks[0]))),
+                  to_string(report.figure("time_at_ten_times_live", ratios(times[3], times[2])))));
 }
 
 void fuzzer_rate(Report& report) {
   const ScratchFolder folder;
   const Run run = run_tenure({"fuzz", "--dir", folder.path, "--time", "20s", "--seed", "1"});
   const auto state = nlohmann::json::parse(std::ifstream(folder.path / "campaign.json"));
-  const auto rate = [&](const char* key) { return Samples{state.at(key).get<double>() / run.wall_seconds}; };
+  const auto rate = [&](const char* key) {
+    return Samples{state.at(key).get<double>() / run.wall_seconds};
+  };
   report.say(fmt::format("The fuzzer under ASan and UBSan: {:.0f} steps and {:.0f} inputs a second",
                          report.figure("fuzzer_steps_per_second", rate("steps")).median,
                          report.figure("fuzzer_inputs_per_second", rate("runs")).median));

@@ -37,7 +37,8 @@ double rc_state_rate() {
   parameters.seed = 1;
   parameters.maxSuccess = 40'000;
   const std::clock_t start = std::clock();
-  const rc::detail::TestResult result = rc::detail::checkTestable(property, rc::detail::TestMetadata(), parameters);
+  const rc::detail::TestResult result =
+      rc::detail::checkTestable(property, rc::detail::TestMetadata(), parameters);
   const double seconds = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
   if (!result.is<rc::detail::SuccessResult>()) throw std::runtime_error("the counter failed");
   return static_cast<double>(steps) / seconds;

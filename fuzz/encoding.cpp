@@ -10,7 +10,7 @@
 namespace tenure::fuzz {
 namespace {
 
-constexpr std::uint64_t format = 1;
+constexpr std::uint64_t input_format = 1;
 constexpr std::array<std::string_view, 6> preset_names{"hotspot-17", "textbook",   "hotspot-25",
                                                        "hotspot-8",  "hotspot-11", "hotspot-21"};
 constexpr std::array ops{Op::allocate, Op::assign, Op::load,     Op::store,   Op::copy,   Op::hash,
@@ -93,7 +93,7 @@ void code_policy(Coder& coder, Policy& policy) {
 
 template <class Coder>
 void code_settings(Coder& coder, Settings& settings) {
-  std::uint64_t version = format;
+  std::uint64_t version = input_format;
   coder.number(version, 127);
   code_policy(coder, settings.policy);
 

@@ -14,7 +14,7 @@ namespace tenure::report {
 namespace {
 
 // After this many, a step is told only if the object changes space or is freed in it.
-constexpr std::uint64_t steps_told_in_any_case = 40;
+constexpr std::uint64_t moves_told_in_any_case = 40;
 constexpr std::size_t most_listed = 8;
 
 struct Choice {
@@ -76,7 +76,7 @@ class Life {
     const bool moved = space_ != space_before;
     const bool is_news = moved || mark != mark_ || moment.fresh == id_ || in_trace(moment);
     if (is_news || is_touched(moment)) {
-      if (all_ || moved || told_ < steps_told_in_any_case) {
+      if (all_ || moved || told_ < moves_told_in_any_case) {
         tell(moment, mark, is_news);
       } else {
         ++untold_;

@@ -11,12 +11,12 @@
 namespace tenure::model::text {
 namespace {
 
-constexpr auto keywords =
+constexpr auto setting_words =
     std::to_array<std::string_view>({"policy", "flags", "heap", "resident", "history"});
 
 // Takes the keyword of a setting, if one stands here.
 std::string_view take_keyword(Scanner& in) {
-  for (const std::string_view keyword : keywords) {
+  for (const std::string_view keyword : setting_words) {
     if (in.accept_word(keyword)) return keyword;
   }
   return {};

@@ -7,7 +7,7 @@
 namespace tenure {
 namespace {
 
-constexpr std::size_t short_enough = 24;
+constexpr std::size_t few_statements = 24;
 
 // One number of a scenario. `unit` is how many bytes each step of it stands for, or 0.
 struct Number {
@@ -39,7 +39,7 @@ std::vector<Number> numbers_of_settings(const Draft& draft) {
   if (draft.any_capacities) {
     all.push_back(number(
         scenario, [](auto& s) -> auto& { return s.settings.resident; }, 1, word));
-    for (std::size_t i = 0; i < std::min(scenario.settings.history.size(), short_enough); ++i) {
+    for (std::size_t i = 0; i < std::min(scenario.settings.history.size(), few_statements); ++i) {
       all.push_back(number(
           scenario, [i](auto& s) -> auto& { return s.settings.history[i]; }, 1));
     }
@@ -106,7 +106,7 @@ Edits scale_down(const Draft& draft) {
 
 Edits lower_numbers(const Draft& draft) {
   Edits edits;
-  if (draft.scenario.statements.size() > 16 * short_enough) return edits;
+  if (draft.scenario.statements.size() > 16 * few_statements) return edits;
   for (const Number& each : numbers_of(draft)) {
     const auto to = [&](std::uint64_t value) {
       edits.emplace_back([value, set = each.set](Scenario& s) { set(s, value); });
@@ -125,7 +125,7 @@ Edits lower_numbers(const Draft& draft) {
 // Two sides of a comparison must go down together.
 Edits lower_in_pairs(const Draft& draft) {
   Edits edits;
-  if (draft.scenario.statements.size() > short_enough / 2) return edits;
+  if (draft.scenario.statements.size() > few_statements / 2) return edits;
   std::vector<Number> all = numbers_of(draft);
   std::erase_if(all, [](const Number& each) { return each.unit == 0; });
   const auto lower = [&](std::vector<Number> group) {
@@ -154,7 +154,7 @@ Edits delete_and_compensate(const Draft& draft) {
   const std::vector<Statement>& all = draft.scenario.statements;
   const Layout layout = draft.layout;
   Edits edits;
-  for (std::size_t i = all.size(); i-- > 0 && all.size() <= 8 * short_enough;) {
+  for (std::size_t i = all.size(); i-- > 0 && all.size() <= 8 * few_statements;) {
     if (all[i].op != Op::allocate) continue;
     const Bytes size = layout.size_of(all[i].shape);
     for (int spaces = 1; spaces < 8 && draft.scenario.settings.heap; ++spaces) {
@@ -173,8 +173,8 @@ Edits delete_and_compensate(const Draft& draft) {
         s.settings.resident += size;
       });
     }
-    for (std::size_t j = i - std::min(i, short_enough / 2);
-         j < std::min(all.size(), i + short_enough / 2); ++j) {
+    for (std::size_t j = i - std::min(i, few_statements / 2);
+         j < std::min(all.size(), i + few_statements / 2); ++j) {
       if (j == i || all[j].op != Op::allocate) continue;
       edits.emplace_back([=](Scenario& s) {
         Shape& shape = s.statements[j].shape;

@@ -116,14 +116,14 @@ std::uint64_t Process::resident_bytes() const {
 int Process::wait() {
   int status = 0;
   while (!status_) {
-    if (waitpid(id_, &status, 0) == id_ || errno != EINTR) status_ = status;
+    if (wait4(id_, &status, 0, &usage_) == id_ || errno != EINTR) status_ = status;
   }
   return *status_;
 }
 
 std::optional<int> Process::poll() {
   int status = 0;
-  if (!status_ && waitpid(id_, &status, WNOHANG) == id_) status_ = status;
+  if (!status_ && wait4(id_, &status, WNOHANG, &usage_) == id_) status_ = status;
   return status_;
 }
 

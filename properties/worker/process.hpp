@@ -1,6 +1,7 @@
 // A child process that does not outlive this object.
 #pragma once
 
+#include <sys/resource.h>
 #include <sys/types.h>
 
 #include <cstdint>
@@ -79,10 +80,13 @@ class Process {
   // The status as waitpid gives it.
   int wait();
   std::optional<int> poll();
+  // Once it has ended: what it and its children took.
+  [[nodiscard]] const rusage& usage() const { return usage_; }
 
  private:
   pid_t id_ = 0;
   std::optional<int> status_;
+  rusage usage_{};
 };
 
 }  // namespace tenure

@@ -116,7 +116,8 @@ std::vector<std::string> subject_names() {
 }
 
 const tenure_subject* load_subject(Describe linked_in) {
-  const SubjectSpec spec{.library = variable(library_variable), .argument = variable(argument_variable)};
+  const SubjectSpec spec{.library = variable(library_variable),
+                         .argument = variable(argument_variable)};
   if (!spec.library.empty() || linked_in == nullptr) return load_library(spec);
   return linked_in(lasting(spec.argument));
 }

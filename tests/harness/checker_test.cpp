@@ -10,7 +10,8 @@ namespace {
 Tally passes(const SubjectSpec& subject, const Search& plan) {
   const SearchResult result = search(subject, plan);
   if (result.stop) {
-    ADD_FAILURE() << describe(result.stop->violation, generate_case(plan.plan, plan.seed, result.stop->index));
+    ADD_FAILURE() << describe(result.stop->violation,
+                              generate_case(plan.plan, plan.seed, result.stop->index));
   }
   return result.tally;
 }
@@ -59,7 +60,8 @@ TEST(Checker, forces_reuse_to_expose_a_lost_object_that_looks_intact) {
   Scenario scenario{.variables = {"a"}};
   scenario.statements = {{.target = 0, .shape = {.bytes = 8}}, {.op = Op::gc_full}};
   EXPECT_FALSE(Worker(test_subject("opaque.so")).check(scenario, {}).violation);
-  const auto violation = Worker(test_subject("opaque.so:drops-a-root")).check(scenario, {}).violation;
+  const auto violation =
+      Worker(test_subject("opaque.so:drops-a-root")).check(scenario, {}).violation;
   EXPECT_EQ(violation.value_or(Violation{}).signature(), "payload-intact");
 }
 
@@ -79,7 +81,8 @@ std::set<Rule> rules_broken(const char* bend, std::optional<std::uint32_t> claim
   std::set<Rule> rules;
   for (std::uint64_t index = 0, failures = 0; index < 5000 && failures < 10; ++index) {
     const Scenario scenario = generate_case(plan, 1, index);
-    if (const auto violation = check(subject, plan.profile, scenario, {.lenient = true, .claims = claims}).violation) {
+    if (const auto violation =
+            check(subject, plan.profile, scenario, {.lenient = true, .claims = claims}).violation) {
       rules.insert(violation->rule);
       ++failures;
     }
@@ -101,9 +104,11 @@ INSTANTIATE_TEST_SUITE_P(
                     Bend{"always-risks", Rule::promotion_guarantee, TENURE_PROMOTION_GUARANTEE},
                     Bend{"loses-object", Rule::no_live_object_lost},
                     Bend{"wraps-age", Rule::age_fits_4_bits, TENURE_AGE_THRESHOLD},
-                    Bend{"overflows-age", Rule::age_fits_4_bits}, Bend{"overlaps", Rule::no_overlap},
-                    Bend{"changes-hash", Rule::hash_stable}, Bend{"drops-lock", Rule::lock_held},
-                    Bend{"smudges-payload", Rule::payload_intact}, Bend{"miscounts", Rule::used_bytes},
+                    Bend{"overflows-age", Rule::age_fits_4_bits},
+                    Bend{"overlaps", Rule::no_overlap}, Bend{"changes-hash", Rule::hash_stable},
+                    Bend{"drops-lock", Rule::lock_held},
+                    Bend{"smudges-payload", Rule::payload_intact},
+                    Bend{"miscounts", Rule::used_bytes},
                     Bend{"leaves-eden", Rule::young_empty_after_minor},
                     Bend{"keeps-garbage", Rule::no_garbage_after_full},
                     Bend{"gives-up", Rule::out_of_memory, TENURE_SLIDING_OLD},

@@ -48,8 +48,12 @@ void in_snapshots() {
 
 // Roots in the opposite order make minor collections visit in another order, which is legal.
 void reverse_roots() {
-  bent.get_root = [](void* heap, std::uint32_t slot) { return real.get_root(heap, config.roots - 1 - slot); };
-  bent.set_root = [](void* heap, std::uint32_t slot, tenure_ref ref) { real.set_root(heap, config.roots - 1 - slot, ref); };
+  bent.get_root = [](void* heap, std::uint32_t slot) {
+    return real.get_root(heap, config.roots - 1 - slot);
+  };
+  bent.set_root = [](void* heap, std::uint32_t slot, tenure_ref ref) {
+    real.set_root(heap, config.roots - 1 - slot, ref);
+  };
 }
 
 // The last old object that was stored into loses its first reference in the next collection.
@@ -58,7 +62,8 @@ void lose_an_object() {
   bend_config = [](tenure_config&) { last_holder = 0; };
   static std::uint64_t fulls_at_store;
   bent.collect = [](void* heap, tenure_collection kind) {
-    if (last_holder != 0 && usage_of(heap).full_collections == fulls_at_store) real.store(heap, last_holder, 0, 0);
+    if (last_holder != 0 && usage_of(heap).full_collections == fulls_at_store)
+      real.store(heap, last_holder, 0, 0);
     real.collect(heap, kind);
   };
   bent.store = [](void* heap, tenure_ref object, std::uint32_t index, tenure_ref value) {
@@ -95,21 +100,29 @@ const std::map<std::string, void (*)()> bends{
      [] {
        bent.allocate = [](void* heap, tenure_shape shape) {
          const tenure_usage usage = usage_of(heap);
-         const std::uint64_t free = usage.capacity_bytes[TENURE_EDEN] - usage.used_bytes[TENURE_EDEN];
+         const std::uint64_t free =
+             usage.capacity_bytes[TENURE_EDEN] - usage.used_bytes[TENURE_EDEN];
          const bool exact_fit = shape.kind == TENURE_BYTE_ARRAY && shape.bytes + 16 == free;
          if (exact_fit && config.pretenure_bytes == 0) real.collect(heap, TENURE_MINOR);
          return real.allocate(heap, shape);
        };
      }},
-    {"pretenures-late", [] { bend_config = [](tenure_config& c) { c.pretenure_bytes += c.pretenure_bytes >= 8 ? 8 : 0; }; }},
-    {"ages-twice", in_snapshots<[](tenure_object& object) { object.age += object.age == 2 ? 1 : 0; }>},
-    {"misses-target", [] { bend_config = [](tenure_config& c) { c.target_survivor_percent /= 2; }; }},
-    {"always-risks", [] { bend_config = [](tenure_config& c) { c.handle_promotion_failure = true; }; }},
+    {"pretenures-late",
+     [] {
+       bend_config = [](tenure_config& c) { c.pretenure_bytes += c.pretenure_bytes >= 8 ? 8 : 0; };
+     }},
+    {"ages-twice",
+     in_snapshots<[](tenure_object& object) { object.age += object.age == 2 ? 1 : 0; }>},
+    {"misses-target",
+     [] { bend_config = [](tenure_config& c) { c.target_survivor_percent /= 2; }; }},
+    {"always-risks",
+     [] { bend_config = [](tenure_config& c) { c.handle_promotion_failure = true; }; }},
 
     {"loses-object", lose_an_object},
     {"wraps-age", in_snapshots<[](tenure_object& object) { object.age %= 15; }>},
     {"overflows-age", in_snapshots<[](tenure_object& object) { object.age += object.age / 15; }>},
-    {"overlaps", in_snapshots<[](tenure_object& object) { object.address -= object.age == 3 ? 8 : 0; }>},
+    {"overlaps",
+     in_snapshots<[](tenure_object& object) { object.address -= object.age == 3 ? 8 : 0; }>},
     {"changes-hash",
      [] {
        bent.identity_hash = [](void* heap, tenure_ref ref) {
@@ -117,7 +130,11 @@ const std::map<std::string, void (*)()> bends{
        };
      }},
     {"drops-lock",
-     [] { bent.is_locked = [](void* heap, tenure_ref ref) { return real.is_locked(heap, ref) && place_of(heap, ref).age == 0; }; }},
+     [] {
+       bent.is_locked = [](void* heap, tenure_ref ref) {
+         return real.is_locked(heap, ref) && place_of(heap, ref).age == 0;
+       };
+     }},
     {"smudges-payload",
      [] {
        bent.payload = [](void* heap, tenure_ref ref) {
@@ -140,18 +157,22 @@ const std::map<std::string, void (*)()> bends{
          if (usage->minor_collections == 3) usage->used_bytes[TENURE_EDEN] += 8;
        };
      }},
-    {"keeps-garbage", [] { bent.set_root = [](void* heap, std::uint32_t slot, tenure_ref ref) {
-       if (ref != 0) real.set_root(heap, config.roots - 1, ref);
-       real.set_root(heap, slot, ref);
-     };
-     bend_config = [](tenure_config& c) { ++c.roots; }; }},
+    {"keeps-garbage",
+     [] {
+       bent.set_root = [](void* heap, std::uint32_t slot, tenure_ref ref) {
+         if (ref != 0) real.set_root(heap, config.roots - 1, ref);
+         real.set_root(heap, slot, ref);
+       };
+       bend_config = [](tenure_config& c) { ++c.roots; };
+     }},
     {"gives-up",
      [] {
        bent.allocate = [](void* heap, tenure_shape shape) {
          return shape.bytes == 7 && config.pretenure_bytes == 0 ? 0 : real.allocate(heap, shape);
        };
      }},
-    {"forgets-cards", [] { bent.remembers = [](void*, tenure_ref, std::uint32_t index) { return index != 1; }; }},
+    {"forgets-cards",
+     [] { bent.remembers = [](void*, tenure_ref, std::uint32_t index) { return index != 1; }; }},
 
     {"crashes", on_hashing_a_survivor<crash>},
     {"exits", on_hashing_a_survivor<[] { std::exit(0); }>},
@@ -171,7 +192,8 @@ const std::map<std::string, void (*)()> bends{
 
 const tenure_subject* tenure_describe(const char* argument) {
   void* library = dlopen(HEAP_LIBRARY, RTLD_NOW);
-  bent = real = *reinterpret_cast<decltype(&tenure_describe)>(dlsym(library, "tenure_describe"))("");
+  bent = real =
+      *reinterpret_cast<decltype(&tenure_describe)>(dlsym(library, "tenure_describe"))("");
   bent.name = "crooked";
   bend_config = [](tenure_config&) {};
   bent.open = [](const tenure_config* asked) {

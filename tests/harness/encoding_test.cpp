@@ -49,7 +49,8 @@ TEST(Encoding, any_bytes_are_a_scenario_that_reads_back_and_passes) {
   for (int round = 0; round < 400; ++round) {
     std::string input(dice.scaled(0, 300), '\0');
     for (char& byte : input) byte = static_cast<char>(dice.scaled(0, 160));
-    for (int mutations = round % 4; mutations > 0; --mutations) input = mutate(input, plan, dice, max_input_bytes);
+    for (int mutations = round % 4; mutations > 0; --mutations)
+      input = mutate(input, plan, dice, max_input_bytes);
     const Scenario scenario = runnable(decode(input), plan.profile);
     const std::string text = format_scenario(scenario);
     Scenario read = parse_scenario({"printed.gc", text});

@@ -57,20 +57,27 @@ tenure_ref allocate(void* handle, tenure_shape shape) {
 constexpr tenure_subject subject{
     .version = TENURE_SUBJECT_VERSION,
     .name = "opaque",
-    .open = [](const tenure_config* config) -> void* { return new Heap{std::vector<tenure_ref>(config->roots)}; },
+    .open = [](const tenure_config* config) -> void* {
+      return new Heap{std::vector<tenure_ref>(config->roots)};
+    },
     .close = [](void* heap) { delete &heap_of(heap); },
     .allocate = allocate,
     .get_root = [](void* heap, std::uint32_t slot) { return heap_of(heap).roots[slot]; },
-    .set_root = [](void* heap, std::uint32_t slot, tenure_ref ref) { heap_of(heap).roots[slot] = ref; },
-    .load = [](void* heap, tenure_ref object, std::uint32_t index) {
-      const std::vector<tenure_ref>& refs = heap_of(heap).slots[object].refs;
-      return index < refs.size() ? refs[index] : object;
+    .set_root = [](void* heap, std::uint32_t slot,
+                   tenure_ref ref) { heap_of(heap).roots[slot] = ref; },
+    .load =
+        [](void* heap, tenure_ref object, std::uint32_t index) {
+          const std::vector<tenure_ref>& refs = heap_of(heap).slots[object].refs;
+          return index < refs.size() ? refs[index] : object;
+        },
+    .store =
+        [](void* heap, tenure_ref object, std::uint32_t index, tenure_ref ref) {
+          std::vector<tenure_ref>& refs = heap_of(heap).slots[object].refs;
+          if (index < refs.size()) refs[index] = ref;
+        },
+    .payload = [](void* heap, tenure_ref object) -> void* {
+      return heap_of(heap).slots[object].bytes.data();
     },
-    .store = [](void* heap, tenure_ref object, std::uint32_t index, tenure_ref ref) {
-      std::vector<tenure_ref>& refs = heap_of(heap).slots[object].refs;
-      if (index < refs.size()) refs[index] = ref;
-    },
-    .payload = [](void* heap, tenure_ref object) -> void* { return heap_of(heap).slots[object].bytes.data(); },
     .collect = collect,
 };
 

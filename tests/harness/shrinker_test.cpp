@@ -17,7 +17,8 @@ Finding find_and_shrink(Worker& worker, std::optional<Policy> policy = std::null
   Search plan = seeded_search(worker.spec(), 5000);
   plan.plan.policy = policy;
   const Worker::Stop stop = search(worker.spec(), plan).stop.value();
-  return shrink(worker, generate_case(plan.plan, plan.seed, stop.index), stop.violation, {policy.has_value()});
+  return shrink(worker, generate_case(plan.plan, plan.seed, stop.index), stop.violation,
+                {policy.has_value()});
 }
 
 std::string signature_of(Worker& worker, const Scenario& scenario, bool lenient) {
@@ -28,7 +29,9 @@ std::string signature_of(Worker& worker, const Scenario& scenario, bool lenient)
 // It replays from its text, and stops failing that way without any one of its statements.
 void expect_minimal(Worker& worker, const Finding& finding) {
   const std::string text = format_scenario(finding.scenario);
-  EXPECT_EQ(signature_of(worker, parse_scenario({"shrunk.gc", text}), false), finding.violation.signature()) << text;
+  EXPECT_EQ(signature_of(worker, parse_scenario({"shrunk.gc", text}), false),
+            finding.violation.signature())
+      << text;
   EXPECT_LE(count_statements(finding.scenario), 8U) << text;
   for (std::size_t i = 0; i < finding.scenario.statements.size(); ++i) {
     if (finding.scenario.statements[i].op == Op::end) continue;
@@ -49,7 +52,8 @@ TEST(Shrinker, shows_where_the_textbook_is_wrong) {
 TEST(Shrinker, folds_repetition) {
   Worker worker(crooked("wraps-age"));
   const Finding finding = find_and_shrink(worker);
-  EXPECT_THAT(format_scenario(finding.scenario), HasSubstr("a = new byte[0]\nrepeat 15 {\n  gc minor\n}\n"));
+  EXPECT_THAT(format_scenario(finding.scenario),
+              HasSubstr("a = new byte[0]\nrepeat 15 {\n  gc minor\n}\n"));
   expect_minimal(worker, finding);
 }
 
@@ -62,8 +66,10 @@ TEST(Shrinker, a_crash_is_a_finding_with_its_frame) {
 
 TEST(Shrinker, an_exit_a_hang_and_a_blow_up_are_findings_too) {
   const Scenario scenario = parse_scenario(
-      {"", "heap eden=1K survivor=1K old=32K\na = new byte[0]\nb = a\ngc minor\ngc minor\nhash a\n"});
-  for (const auto& [bend, signature] : {std::pair("exits", "crash: exit with status 0"), std::pair("hangs", "hang")}) {
+      {"",
+       "heap eden=1K survivor=1K old=32K\na = new byte[0]\nb = a\ngc minor\ngc minor\nhash a\n"});
+  for (const auto& [bend, signature] :
+       {std::pair("exits", "crash: exit with status 0"), std::pair("hangs", "hang")}) {
     Worker worker(crooked(bend));
     const Finding finding = shrink(worker, scenario, {});
     EXPECT_EQ(finding.violation.signature(), signature);
@@ -87,8 +93,11 @@ Scenario ten_thousand_statements(const Profile& profile) {
   Scenario scenario = std::move(author).finish();
   unroll(scenario);
   std::erase_if(scenario.statements, [](const Statement& each) { return each.op == Op::hash; });
-  scenario.statements.insert(scenario.statements.end(), {{.op = Op::gc_full}, {.target = 0}, {.op = Op::gc_minor},
-                                                         {.op = Op::gc_minor}, {.op = Op::hash, .source = 0}});
+  scenario.statements.insert(scenario.statements.end(), {{.op = Op::gc_full},
+                                                         {.target = 0},
+                                                         {.op = Op::gc_minor},
+                                                         {.op = Op::gc_minor},
+                                                         {.op = Op::hash, .source = 0}});
   return scenario;
 }
 
@@ -99,7 +108,8 @@ TEST(Shrinker, takes_ten_thousand_statements_and_stops_when_interrupted) {
   EXPECT_LT(finding.attempts, 10'000U);
   expect_minimal(worker, finding);
 
-  const Finding partial = shrink(worker, scenario, {}, {.on_progress = [](const Finding&) { interrupted = true; }});
+  const Finding partial =
+      shrink(worker, scenario, {}, {.on_progress = [](const Finding&) { interrupted = true; }});
   interrupted = false;
   EXPECT_TRUE(partial.interrupted);
   EXPECT_LT(partial.scenario.statements.size(), scenario.statements.size());

@@ -15,8 +15,11 @@ namespace {
 TEST(Model, padded_average_rounds_as_hotspot_does) {
   const Settings settings;
   Heap heap(settings);
-  for (const auto& [sample, expected] : std::vector<std::pair<Bytes, Bytes>>{
-           {4194320, 4194320}, {1000008, 4992898}, {0, 4135834}, {0, 3700809}, {7340048, 7325443}}) {
+  for (const auto& [sample, expected] : std::vector<std::pair<Bytes, Bytes>>{{4194320, 4194320},
+                                                                             {1000008, 4992898},
+                                                                             {0, 4135834},
+                                                                             {0, 3700809},
+                                                                             {7340048, 7325443}}) {
     heap.promotions.sample(sample, settings.tuning);
     EXPECT_EQ(expected_promotion(Config(settings), heap), expected);
   }
@@ -34,8 +37,9 @@ TEST(Model, a_policy_reads_back_with_its_variants) {
 // Five objects, of which to-space has room for some.
 TEST(Follower, accepts_every_visiting_order_and_nothing_else) {
   const Scenario scenario = parse_scenario(
-      {"", "policy textbook\nheap eden=1K survivor=96 old=1K\na = new byte[0]\nb = new byte[8]\n"
-           "c = new byte[16]\nd = new byte[32]\ne = new byte[56]\n"});
+      {"",
+       "policy textbook\nheap eden=1K survivor=96 old=1K\na = new byte[0]\nb = new byte[8]\n"
+       "c = new byte[16]\nd = new byte[32]\ne = new byte[56]\n"});
   const std::vector<Bytes> sizes{0, 16, 24, 32, 48, 72};
   const auto observe = [&](const std::vector<ObjectId>& order, auto is_copied) {
     Observation seen{.collected = true};
@@ -66,11 +70,13 @@ TEST(Follower, accepts_every_visiting_order_and_nothing_else) {
   std::vector<Observation> legal;
   std::vector<ObjectId> order{1, 2, 3, 4, 5};
   do {
-    legal.push_back(observe(order, [&](ObjectId id, Bytes used) { return used + sizes[id] <= 96; }));
+    legal.push_back(
+        observe(order, [&](ObjectId id, Bytes used) { return used + sizes[id] <= 96; }));
   } while (std::ranges::next_permutation(order).found);
   do {
     for (unsigned copied = 0; copied < 32; ++copied) {
-      const Observation seen = observe(order, [&](ObjectId id, Bytes) { return (copied >> (id - 1) & 1) != 0; });
+      const Observation seen =
+          observe(order, [&](ObjectId id, Bytes) { return (copied >> (id - 1) & 1) != 0; });
       ASSERT_EQ(accepted(seen), std::ranges::count(legal, seen) != 0);
     }
   } while (std::ranges::next_permutation(order).found);
@@ -79,7 +85,8 @@ TEST(Follower, accepts_every_visiting_order_and_nothing_else) {
 class Shuffler final : public Witness {
  public:
   void arrange(std::vector<Cell>& survivors) override {
-    for (std::size_t i = survivors.size(); i > 1; --i) std::swap(survivors[i - 1], survivors[dice_.below(i)]);
+    for (std::size_t i = survivors.size(); i > 1; --i)
+      std::swap(survivors[i - 1], survivors[dice_.below(i)]);
   }
 
  private:
@@ -91,7 +98,9 @@ Exactness follow_shuffled(std::uint64_t search_work) {
   Exactness total;
   Shuffler shuffler;
   for (std::uint64_t index = 0; index < 600; ++index) {
-    const Scenario scenario = generate_case({{.claims = TENURE_WHOLE_POLICY, .has_hashes = true}, std::nullopt, HeapSizes::tiny}, 1, index);
+    const Scenario scenario = generate_case(
+        {{.claims = TENURE_WHOLE_POLICY, .has_hashes = true}, std::nullopt, HeapSizes::tiny}, 1,
+        index);
     Machine machine(scenario);
     Graph graph(scenario.variables, {});
     Follower follower(scenario.settings, graph, {.search_work = search_work});
@@ -103,10 +112,12 @@ Exactness follow_shuffled(std::uint64_t search_work) {
       const bool allocates = statement->op == Op::allocate;
       const ObjectId fresh = allocates ? graph.begin_new(statement->shape) : null_object;
       if (const auto violation = follower.follow({statement->op, fresh, seen})) {
-        ADD_FAILURE() << "case " << index << ": " << violation->signature() << ", " << violation->what;
+        ADD_FAILURE() << "case " << index << ": " << violation->signature() << ", "
+                      << violation->what;
         return total;
       }
-      allocates ? graph.finish_new(statement->target, seen.placed ? fresh : null_object) : graph.apply(*statement);
+      allocates ? graph.finish_new(statement->target, seen.placed ? fresh : null_object)
+                : graph.apply(*statement);
       if (seen.collected) graph.keep_only(follower.heap().occupants(graph.slots()));
     }
     total.hidden += follower.exactness().hidden;
@@ -121,7 +132,9 @@ TEST(Follower, finds_hidden_orders) {
   EXPECT_LT(exactness.loose * 50, exactness.hidden);
 }
 
-TEST(Follower, raises_no_false_alarm_when_the_search_runs_out) { EXPECT_GT(follow_shuffled(0).loose, 50U); }
+TEST(Follower, raises_no_false_alarm_when_the_search_runs_out) {
+  EXPECT_GT(follow_shuffled(0).loose, 50U);
+}
 
 }  // namespace
 }  // namespace tenure

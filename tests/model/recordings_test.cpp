@@ -32,13 +32,16 @@ struct Recording {
   std::vector<Observation> steps;
 };
 
-std::vector<std::filesystem::path> recordings() { return scenario_files({"corpus/examples", "corpus/recordings"}); }
+std::vector<std::filesystem::path> recordings() {
+  return scenario_files({"corpus/examples", "corpus/recordings"});
+}
 
 TEST(Recordings, real_jvms_agree_with_the_model_exactly) {
   Tally tally;
   for (const auto& path : recordings()) {
     const Recording recording(path);
-    if (const auto violation = recording.verify(tally)) ADD_FAILURE() << path << describe(*violation, recording.scenario);
+    if (const auto violation = recording.verify(tally))
+      ADD_FAILURE() << path << describe(*violation, recording.scenario);
   }
   EXPECT_GE(tally.cases, 74U);
   EXPECT_GT(tally.exactness.hidden, 20U);
@@ -49,7 +52,10 @@ TEST(Recordings, one_wrong_value_is_caught_at_its_step) {
   using Tamper = void (*)(Observation&);
   const std::array<Tamper, 5> tampers{
       [](Observation& seen) { seen.objects.back().age += 2; },
-      [](Observation& seen) { seen.objects.back().space = seen.objects.back().space == Space::old ? Space::to : Space::old; },
+      [](Observation& seen) {
+        seen.objects.back().space =
+            seen.objects.back().space == Space::old ? Space::to : Space::old;
+      },
       [](Observation& seen) { seen.used[Space::old] += 8; },
       [](Observation& seen) { seen.threshold = seen.threshold == 7 ? 8 : 7; },
       [](Observation& seen) { seen.objects.pop_back(); }};
@@ -60,7 +66,8 @@ TEST(Recordings, one_wrong_value_is_caught_at_its_step) {
       if (original.steps[step].objects.empty()) continue;
       Recording recording = original;
       tampers.at(tried++ % tampers.size())(recording.steps[step]);
-      EXPECT_EQ(recording.violation().step, step + 1) << path << " tamper " << (tried - 1) % tampers.size();
+      EXPECT_EQ(recording.violation().step, step + 1)
+          << path << " tamper " << (tried - 1) % tampers.size();
     }
   }
   EXPECT_GT(tried, 1000U);
@@ -81,7 +88,8 @@ TEST(Recordings, a_wrong_log_names_the_rule) {
   EXPECT_EQ(broken_by([](auto&, auto& seen) { seen.full_collections = 1; }), "pause");
   EXPECT_EQ(broken_by([](auto&, auto& seen) { seen.collected = false; }), "log");
   EXPECT_EQ(broken_by([](auto& all, auto&) { all.steps.pop_back(); }), "log");
-  EXPECT_EQ(broken_by([](auto& all, auto& seen) { all.steps.push_back(Observation(seen)); }), "log");
+  EXPECT_EQ(broken_by([](auto& all, auto& seen) { all.steps.push_back(Observation(seen)); }),
+            "log");
   EXPECT_EQ(broken_by([](auto& all, auto&) { all.heap.resident = 0; }), "sizing");
 }
 
