@@ -23,3 +23,7 @@ if(BOEHM_LIBRARY)
   target_link_libraries(workloads-on-boehm PRIVATE ${BOEHM_LIBRARY})
   add_dependencies(tenure-bench-speed workloads-on-boehm)
 endif()
+
+if(TARGET tenure-fuzzer)
+  add_subdirectory(faults)
+endif()

@@ -47,6 +47,8 @@ class Worker {
 
   // What was counted since the last call.
   Tally take_tally();
+  // Of the process that is running now.
+  [[nodiscard]] double cpu_seconds() const { return process_ ? process_->cpu_seconds() : 0; }
   // So that the next request runs in a fresh process.
   void restart();
 

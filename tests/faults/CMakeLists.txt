@@ -1,4 +1,7 @@
 # Each NAME.patch plants one fault in a copy of impl/, which becomes the subject fault:NAME.
+# Its header has Wrong (one sentence), Area, Source (a public bug that it is modelled on, or
+# "synthetic"), Deep (three or more conditions that it needs together) if it is deep, and
+# "Needs: sanitizer" if nothing else sees it. Its counterexample is corpus/faults/NAME.gc.
 #   faults            all of them, plain
 #   faults-sanitized  all of them, with sanitizers and coverage
 #   faults-for-tests  the plain ones, and sanitized those that only a sanitizer sees
