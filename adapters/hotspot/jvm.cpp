@@ -57,7 +57,7 @@ Jvm::Jvm(const Jdk& jdk, const std::string& flags, const ThreadNames& spared)
 // The reference handler, the finalizer and the cleaner allocate and drop objects in their own time.
 void Jvm::suspend_other_threads(const ThreadNames& spared) {
   // First they finish starting, so that they hold no lock and leave the same objects in every run.
-  for (int quiet_rounds = 0; quiet_rounds < 2; usleep(100)) {
+  for (int quiet_rounds = 0; quiet_rounds < 2; usleep(500)) {
     quiet_rounds = other_threads_sleep() ? quiet_rounds + 1 : 0;
   }
   jvmtiCapabilities wanted{};

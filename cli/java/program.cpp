@@ -14,6 +14,9 @@ namespace {
 
 using Classes = std::map<std::string, Shape>;
 
+// The launcher's own objects mostly take more than this.
+bool pads(const Settings& settings) { return settings.resident >= 448 * kib; }
+
 int jdk_of(const Policy& policy) {
   return std::stoi(std::string(policy.preset.substr(policy.preset.find('-') + 1)));
 }
@@ -79,9 +82,9 @@ std::string write_main(const Settings& asked, const Classes& classes, std::uint6
       "    // Load every class now, and move the JVM's own objects to old.\n"
       "    drop(new Object[] {System.class, OutOfMemoryError.class});\n";
   for (const auto& [name, shape] : classes) text += fmt::format("    drop(new {}());\n", name);
-  if (asked.resident != 0) text += "    Runtime runtime = Runtime.getRuntime();\n";
+  if (pads(asked)) text += "    Runtime runtime = Runtime.getRuntime();\n";
   text += fmt::format("    for (int round = 1; round < {}; round++) System.gc();\n", collections);
-  if (asked.resident != 0) {
+  if (pads(asked)) {
     text += fmt::format(
         "    long missing = {}L - (runtime.totalMemory() - runtime.freeMemory());  // `resident`\n"
         "    if (missing >= 16) padding = new long[(int) (missing / 8 - 2)];\n",
@@ -110,8 +113,9 @@ std::string write_program(const Scenario& scenario, const std::string& origin,
     const Shape shape = statement.shape;
     if (shape.kind == Kind::instance) classes.emplace(names.type(shape), shape);
   }
-  // The dead-wood cycle must be back at its start.
-  const std::uint64_t warm_up = round_up(3, found.settings.tuning.always_compact_count);
+  // The dead-wood cycle must be back at its start. Padding is measured in a second, clean one.
+  const std::uint64_t warm_up =
+      round_up(3, found.settings.tuning.always_compact_count) * (pads(scenario.settings) ? 2 : 1);
   const std::string main_class = main_class_name(file.stem());
 
   std::string text = fmt::format(
@@ -126,7 +130,7 @@ std::string write_program(const Scenario& scenario, const std::string& origin,
       comment_text(shell_quoted(file.filename().string())), java_flags(found.settings), main_class,
       main_class);
   text += declare("static Object", variables);
-  if (scenario.settings.resident != 0) text += "  static Object padding;\n";
+  if (pads(scenario.settings)) text += "  static Object padding;\n";
   text += "  static int outOfMemory;\n";
   text += write_methods(scenario, found, names);
   text += write_main(scenario.settings, classes, warm_up);

@@ -43,7 +43,7 @@ class ExportedProgram : public Shell {
                                scenario, jdk_, name));
   }
 
-  // What the `java` line in its comment prints, less the four collections of the warm-up.
+  // What the `java` line in its comment prints, less the first four collections, which warm up.
   [[nodiscard]] std::string output_of(const std::string& name) const {
     const Ran ran =
         run(fmt::format("$(sed -n 's|^//   java |java |p' {}.java) >log && "
