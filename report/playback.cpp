@@ -206,8 +206,9 @@ Playback playback_of_subject(Scenario scenario, std::string name, const Profile&
 }
 
 Playback playback_of_log(Scenario scenario, LogFile log, std::optional<Violation> violation) {
+  std::string name = log.name();
   return {.scenario = std::move(scenario),
-          .subject = log.name(),
+          .subject = std::move(name),
           .log = std::move(log),
           .logged_steps = max_steps,
           .violation = std::move(violation)};
