@@ -141,6 +141,12 @@ class Check {
       fmt::print(out_, "KNOWN {} in {}, as in {}\n", signature, counted(count, "case"),
                  result.file);
     }
+    constexpr std::uint64_t enough_tries = 1000;
+    if (!found.stop && found.tally.allocations == 0 && found.tally.refusals >= enough_tries) {
+      throw InputError(fmt::format(
+          "subject {} gave an impossible answer: allocate() returned 0 for all of {} objects",
+          results_.subject, grouped(found.tally.refusals)));
+    }
     Result& result = results_.results.emplace_back(Result{.name = "generated scenarios"});
     if (found.stop) {
       report(result, generate_case(search.plan, search.seed, found.stop->index), *found.stop);
@@ -179,6 +185,10 @@ class Check {
         interrupted ? "INTERRUPTED after" : "PASSED", counted(tally.cases, "case"),
         counted(tally.steps, "step"), grouped(tally.minor_collections),
         grouped(tally.full_collections), grouped(tally.unasked_collections), results_.seconds);
+    if (results_.seed && tally.refusals > tally.allocations) {
+      fmt::print(out_, "little was checked: {} of {} allocations ran out of memory\n",
+                 grouped(tally.refusals), grouped(tally.refusals + tally.allocations));
+    }
     if (tally.exactness.hidden + tally.exactness.loose != 0) {
       fmt::print(out_, "{}\n", format_exactness(tally.exactness));
     }

@@ -143,6 +143,7 @@ std::vector<std::string> Profile::left_out() const {
   const auto unless = [&](bool able, const char* check) {
     if (!able) checks.emplace_back(check);
   };
+  unless(has_usage, "that collections happen (no usage, so none is counted)");
   unless(has_hashes, "identity hashes (no identity_hash)");
   unless(has_locks, "locks (no lock)");
   unless(validates_references, "validity of references (no is_object; reuse is forced instead)");

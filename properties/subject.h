@@ -71,7 +71,8 @@ typedef struct {
   /* Says why open() is about to return NULL. */
   void (*refuse)(void* host, const char* reason);
   /* With TENURE_REPORTS_COLLECTIONS: call it after each single collection, when roots and objects
-   * can be read and usage() counts it. Tenure looks at the heap from inside this call. */
+   * can be read and usage() counts it, and before the object that caused it is placed.
+   * Tenure looks at the heap from inside this call. */
   void (*collected)(void* host, tenure_collection kind);
 } tenure_config;
 
@@ -83,7 +84,8 @@ typedef struct {
   uint64_t footprint_bytes; /* with TENURE_RECLAIMS: memory that the heap holds, used or not */
   uint64_t objects;         /* with TENURE_PRECISE and no snapshot(): objects not yet freed */
 
-  /* With `claims`. The arrays go by tenure_space. Old counts resident bytes and dead wood. */
+  /* With `claims`. The arrays go by tenure_space. Old counts resident bytes and dead wood.
+   * Any subject whose sizes are built in should give its capacities, so that scenarios suit it. */
   uint64_t used_bytes[4];
   uint64_t capacity_bytes[4];
   uint32_t threshold; /* for the next minor collection */
@@ -141,7 +143,8 @@ typedef struct {
   /* Safety: required. */
   void* (*open)(const tenure_config* config);
   void (*close)(void* heap);
-  /* A zeroed object, or 0 when out of memory. It may collect first. */
+  /* A zeroed object, or 0 when out of memory. It may collect first. Only this function and
+   * collect() may move an object. */
   tenure_ref (*allocate)(void* heap, tenure_shape shape);
   tenure_ref (*get_root)(void* heap, uint32_t slot);
   void (*set_root)(void* heap, uint32_t slot, tenure_ref value);

@@ -34,6 +34,8 @@ Tally& Tally::operator+=(const Tally& other) {
   minor_collections += other.minor_collections;
   full_collections += other.full_collections;
   unasked_collections += other.unasked_collections;
+  allocations += other.allocations;
+  refusals += other.refusals;
   count(other.exactness);
   return *this;
 }

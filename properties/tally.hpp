@@ -24,6 +24,8 @@ struct Tally {
   std::uint64_t minor_collections = 0;
   std::uint64_t full_collections = 0;
   std::uint64_t unasked_collections = 0;  // that the subject started by itself, inside a `new`
+  std::uint64_t allocations = 0;
+  std::uint64_t refusals = 0;  // a `new` that ran out of memory
   model::Exactness exactness;
 
   static Side side_of(const model::Decision& decision) {

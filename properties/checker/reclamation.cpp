@@ -23,12 +23,9 @@ void Reclamation::allocated(Shape shape) {
 }
 
 void Reclamation::saw_live(std::span<const ObjectId> live) {
-  live_ = since_live_ = largest_live_ = 0;
+  live_ = since_live_ = 0;
   live_objects_ = live.size();
-  for (const ObjectId id : live) {
-    live_ += generous_size(graph_[id].shape);
-    largest_live_ = std::max(largest_live_, generous_size(graph_[id].shape));
-  }
+  for (const ObjectId id : live) live_ += generous_size(graph_[id].shape);
 }
 
 void Reclamation::check_footprint(const tenure_usage& usage) const {
@@ -43,17 +40,21 @@ void Reclamation::check_footprint(const tenure_usage& usage) const {
 
 // However the live objects are spread, one of the gaps between them is large enough, also for a
 // collector that wants room for its whole nursery before it collects.
-void Reclamation::check_out_of_memory(ObjectId refused) const {
+void Reclamation::check_out_of_memory(ObjectId refused, const tenure_usage& usage) const {
+  // A collector may limit the size of an object, so only a shape within one that it took counts.
   const Shape shape = graph_[refused].shape;
-  // A collector may limit the size of an object.
   if (shape.refs > most_refs_ || shape.bytes > most_bytes_) return;
   if (shape.refs != 0 && shape.bytes != 0) return;
-  const Bytes largest = std::max({largest_live_, generous_size(shape), 4 * kib});
-  const Bytes gap = capacities_.old / 4 / (live_objects_ + 1);
-  if (largest + capacities_.eden + capacities_.survivor > gap) return;
+  // An object may pin a whole page, and a conservative collector may keep one that has died.
+  const Bytes largest =
+      std::max(generous_size({Kind::instance, most_refs_, most_bytes_}), 16 * kib);
+  // Its heap may be smaller than the scenario's.
+  const Bytes room = usage.footprint_bytes != 0 ? std::min(usage.footprint_bytes, capacities_.old)
+                                                : capacities_.old;
+  if (largest + capacities_.eden + capacities_.survivor > room / 4 / (live_objects_ + 1)) return;
   breach(Rule::bounded_heap,
-         fmt::format("{}, with {} objects live in an old space of {} bytes",
-                     graph_.describe(refused), live_objects_, capacities_.old),
+         fmt::format("{}, with {} objects live in {} bytes",
+                     graph_.describe(refused), live_objects_, room),
          "allocated", "out of memory");
 }
 

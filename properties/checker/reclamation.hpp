@@ -19,7 +19,7 @@ class Reclamation {
 
   // Both go by the last live set.
   void check_footprint(const tenure_usage& after_full_collection) const;
-  void check_out_of_memory(ObjectId refused) const;
+  void check_out_of_memory(ObjectId refused, const tenure_usage& usage) const;
 
  private:
   const Graph& graph_;
@@ -29,7 +29,6 @@ class Reclamation {
   Bytes since_live_ = 0;  // allocated since the last live set was seen
   Bytes live_ = 0;
   Bytes peak_ = 0;
-  Bytes largest_live_ = 0;
   std::size_t live_objects_ = 0;
   std::uint32_t most_refs_ = 0;  // of any object that it allocated
   std::uint32_t most_bytes_ = 0;

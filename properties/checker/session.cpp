@@ -209,6 +209,8 @@ void Session::add_to(Tally& tally) const {
       follower_ ? follower_->heap().minor_collections : usage_.minor_collections;
   tally.full_collections += usage_.full_collections;
   tally.unasked_collections += unasked_collections_;
+  tally.allocations += allocations_;
+  tally.refusals += refusals_;
   if (follower_) tally.count(follower_->exactness());
 }
 

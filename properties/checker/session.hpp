@@ -67,6 +67,8 @@ class Session {
 
   std::uint64_t steps_ = 0;
   std::uint64_t unasked_collections_ = 0;
+  std::uint64_t allocations_ = 0;
+  std::uint64_t refusals_ = 0;
   std::uint64_t fulls_at_last_look_ = 0;
   std::uint64_t work_until_look_ = 0;  // for subjects that may collect without saying so
   std::vector<Shape> recent_shapes_;

@@ -115,7 +115,10 @@ void Session::conclude(Op op, ObjectId fresh, tenure_ref ref, const tenure_objec
   const std::uint64_t minors = usage.minor_collections - usage_.minor_collections;
   const std::uint64_t fulls = usage.full_collections - usage_.full_collections;
   usage_ = usage;
-  if (op == Op::allocate) unasked_collections_ += minors + fulls;
+  if (op == Op::allocate) {
+    unasked_collections_ += minors + fulls;
+    ++(ref != 0 ? allocations_ : refusals_);
+  }
 
   copy_totals(usage, seen_);
   seen_.placed = place != nullptr ? std::optional(heap_.space_of(*place)) : std::nullopt;
@@ -143,7 +146,7 @@ void Session::conclude(Op op, ObjectId fresh, tenure_ref ref, const tenure_objec
     look(usage, reported ? std::nullopt : kind, {.fresh = fresh, .fresh_ref = ref}, seen_);
     if (claims_ && !reported) snapshots_.assign(1, inspector_.objects());
   }
-  if (reclamation_ && seen_.out_of_memory) reclamation_->check_out_of_memory(fresh);
+  if (reclamation_ && seen_.out_of_memory) reclamation_->check_out_of_memory(fresh, usage);
 
   if (options_.log != nullptr) *options_.log << format_log_line(steps_, seen_) << '\n';
   const bool by_report = profile_.has(TENURE_REPORTS_COLLECTIONS) && (reported || !seen_.collected);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <sys/wait.h>
 
+#include <algorithm>
 #include <cstring>
 #include <map>
 #include <mutex>
@@ -42,9 +43,11 @@ std::string name_innermost(const std::vector<std::string>& command) {
       if (name == "tenure::publish_frames") continue;
       if (name.starts_with("tenure::Inspector") || name.starts_with("tenure::first_")) break;
     }
-    const bool runtime =
-        name.starts_with("__") || name.starts_with("handle") || name == "backtrace";
-    if (!runtime) return name;
+    // A failed check in Rust, or in a container of C++, ends deep in the standard library.
+    constexpr std::array runtime{"__", "handle", "backtrace", "std::", "core::", "<std::", "<core::",
+                                 "<usize as", "<alloc::", "alloc::", "rust_", "panic_abort::"};
+    const auto starts_name = [&](const char* prefix) { return name.starts_with(prefix); };
+    if (std::ranges::none_of(runtime, starts_name)) return name;
   }
   return "";
 }
@@ -82,11 +85,13 @@ Violation autopsy(int status, const protocol::Board& board, std::string_view out
       cause = "AddressSanitizer's " + rest.substr(0, rest.find_first_of(" :"));
     } else if (printed[i].find("runtime error: ") != std::string::npos) {
       cause = "undefined behaviour";
+    } else if (printed[i].find(" panicked at ") != std::string::npos) {
+      cause = "a panic";
     } else {
       continue;
     }
     first = i;
-    count = at != std::string::npos ? 2 : 1;
+    count = cause == "undefined behaviour" ? 1 : 2;
   }
 
   const std::string function = innermost_function(board);

@@ -1,0 +1,59 @@
+foreach(name listed forgetful)
+  add_library(${name} MODULE ${name}.c)
+  target_link_libraries(${name} PRIVATE tenure::subject ${CMAKE_DL_LIBS})
+  target_compile_options(${name} PRIVATE -Wno-unused-parameter)
+endforeach()
+set(expect ${CMAKE_CURRENT_SOURCE_DIR}/expect)
+
+function(expect_check name subject status pattern)
+  add_test(NAME Subjects.${name} COMMAND ${expect} ${status} ${pattern}
+           $<TARGET_FILE:tenure> check --subject ${subject} --seed 1 --cases 300)
+endfunction()
+
+foreach(name lua boehm)
+  if(NOT TARGET tenure_subject_${name})
+    continue()
+  endif()
+  expect_check(${name}_passes_and_collects_by_itself ${name} 0
+               "^PASSED .*\\([0-9]+,[0-9,]+ started by the subject")
+  expect_check(${name}_with_a_dropped_root_is_caught
+               $<TARGET_FILE:forgetful>:$<TARGET_FILE:tenure_subject_${name}> 1
+               "^rule +no-live-object-lost")
+  if(TARGET tenure-fuzzer)
+    add_test(NAME Subjects.${name}_runs_in_the_fuzzer COMMAND tenure-fuzzer -seed=1 -runs=100)
+    set_tests_properties(Subjects.${name}_runs_in_the_fuzzer PROPERTIES ENVIRONMENT
+                         TENURE_SUBJECT_LIBRARY=$<TARGET_FILE:tenure_subject_${name}>)
+  endif()
+endforeach()
+
+function(expect_listed words status pattern)
+  expect_check(${words} $<TARGET_FILE:listed>:${words} ${status} ${pattern})
+endfunction()
+
+foreach(correct sweeping counting handles nursery nursery+silent small cramped cramped+secret)
+  expect_listed(${correct} 0 "^PASSED")
+endforeach()
+
+expect_listed(sweeping+rootless 1 "^rule +(payload-intact|no-live-object-lost|crash)")
+expect_listed(counting+keeps-cycles 1 "^rule +no-garbage-after-full")
+expect_listed(counting+drops-first 1 "^rule +(payload-intact|no-live-object-lost)")
+expect_listed(nursery+early 1 "^rule +eden-first")
+expect_listed(leaky 1 "^rule +bounded-heap")
+
+expect_listed(next-version 2 "interface version 2, and this Tenure takes version 1")
+expect_listed(no-load 2 "lacks the function load\\(\\), which every subject needs")
+expect_listed(no-usage 2 "lacks the function usage\\(\\), which TENURE_RECLAIMS needs")
+expect_listed(counts-down 2 "impossible answer: a count of collections in usage\\(\\) went down")
+expect_listed(nursery+no-such-space 2 "impossible answer: .* in space 7")
+expect_listed(nursery+no-eden 2 "impossible answer: .* gives Eden no capacity")
+expect_listed(sweeping+refuses 2 "impossible answer: allocate\\(\\) returned 0 for all")
+
+find_program(TENURE_RUSTC rustc)
+if(TENURE_RUSTC)
+  set(source ${PROJECT_SOURCE_DIR}/examples/rust/semispace.rs)
+  add_custom_command(OUTPUT libsemispace.so DEPENDS ${source} VERBATIM
+                     COMMAND ${TENURE_RUSTC} --edition 2021 -O --crate-type cdylib -C panic=abort
+                             ${source})
+  add_custom_target(semispace ALL DEPENDS libsemispace.so)
+  expect_check(rust_example_passes ./libsemispace.so 0 "^PASSED")
+endif()
