@@ -187,7 +187,13 @@ void Session::finish() {
   look(usage_, std::nullopt, {}, seen_);
   if (profile_.validates_references) return;
   force_reuse();
-  look(heap_.usage(), std::nullopt, {}, seen_);
+  try {
+    look(heap_.usage(), std::nullopt, {}, seen_);
+  } catch (Breach& breach) {
+    breach.violation.reasons.emplace_back(
+        "it showed after the last step, when garbage had been allocated to reuse freed memory");
+    throw;
+  }
 }
 
 // An object that was wrongly freed looks intact until its memory is handed out again.
