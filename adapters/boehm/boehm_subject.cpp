@@ -90,12 +90,11 @@ void* open_heap(const tenure_config* config) {
   if (GC_is_init_called() == 0) start_boehm();
   collect(nullptr, TENURE_FULL);
   constexpr std::size_t slack_bytes = 16 << 20;  // for a block of each size, and blacklisted ones
-  open_one = new Heap{
-      .roots = std::vector<tenure_ref>(config->roots + 1),
-      .earlier_collections = GC_get_gc_no(),
-      .room_bytes = config->eden_bytes + (16 << 10),
-      .most_room_bytes =
-          config->eden_bytes + 2 * config->survivor_bytes + config->old_bytes + slack_bytes};
+  open_one = new Heap{.roots = std::vector<tenure_ref>(config->roots + 1),
+                      .earlier_collections = GC_get_gc_no(),
+                      .room_bytes = config->eden_bytes + (16 << 10),
+                      .most_room_bytes = config->eden_bytes + 2 * config->survivor_bytes +
+                                         config->old_bytes + slack_bytes};
   leave_room();
   GC_add_roots(open_one->roots.data(), open_one->roots.data() + open_one->roots.size());
   return open_one;

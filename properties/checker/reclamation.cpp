@@ -53,8 +53,8 @@ void Reclamation::check_out_of_memory(ObjectId refused, const tenure_usage& usag
                                                 : capacities_.old;
   if (largest + capacities_.eden + capacities_.survivor > room / 4 / (live_objects_ + 1)) return;
   breach(Rule::bounded_heap,
-         fmt::format("{}, with {} objects live in {} bytes",
-                     graph_.describe(refused), live_objects_, room),
+         fmt::format("{}, with {} objects live in {} bytes", graph_.describe(refused),
+                     live_objects_, room),
          "allocated", "out of memory");
 }
 

@@ -44,8 +44,9 @@ std::string name_innermost(const std::vector<std::string>& command) {
       if (name.starts_with("tenure::Inspector") || name.starts_with("tenure::first_")) break;
     }
     // A failed check in Rust, or in a container of C++, ends deep in the standard library.
-    constexpr std::array runtime{"__", "handle", "backtrace", "std::", "core::", "<std::", "<core::",
-                                 "<usize as", "<alloc::", "alloc::", "rust_", "panic_abort::"};
+    constexpr std::array runtime{"__",       "handle",  "backtrace", "std::",
+                                 "core::",   "<std::",  "<core::",   "<usize as",
+                                 "<alloc::", "alloc::", "rust_",     "panic_abort::"};
     const auto starts_name = [&](const char* prefix) { return name.starts_with(prefix); };
     if (std::ranges::none_of(runtime, starts_name)) return name;
   }

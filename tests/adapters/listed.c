@@ -23,9 +23,7 @@ typedef struct object {
 } object;
 
 static const char* words;
-static struct {
-  bool counting, handles, nursery, leaky;
-} is;
+static struct { bool counting, handles, nursery, leaky; } is;
 static bool has(const char* word) { return strstr(words, word) != NULL; }
 
 static struct {
