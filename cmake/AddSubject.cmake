@@ -39,7 +39,7 @@ function(tenure_add_subject_targets name)
     add_executable(${fuzzer} ${arg_SOURCES})
     tenure_make_fuzzer(${fuzzer})
     target_compile_options(${fuzzer} PRIVATE -g -O1 -UNDEBUG)
-    target_link_libraries(${fuzzer} PRIVATE $<LINK_ONLY:tenure::fuzz_entry>)
+    target_link_libraries(${fuzzer} PRIVATE tenure::fuzz_entry)
     # `tenure` looks for it beside the adapter.
     set_target_properties(${fuzzer} PROPERTIES PREFIX lib SUFFIX .fuzzer
                           OUTPUT_NAME $<TARGET_FILE_BASE_NAME:${name}>

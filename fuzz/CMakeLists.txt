@@ -7,7 +7,7 @@ target_link_libraries(tenure_fuzz PUBLIC tenure::properties
 add_library(tenure_fuzz_entry STATIC entry.cpp)
 add_library(tenure::fuzz_entry ALIAS tenure_fuzz_entry)
 set_target_properties(tenure_fuzz_entry PROPERTIES EXPORT_NAME fuzz_entry)
-target_link_libraries(tenure_fuzz_entry PUBLIC tenure::fuzz)
+target_link_libraries(tenure_fuzz_entry PUBLIC tenure::subject PRIVATE tenure::fuzz) # C links it too
 
 file(MAKE_DIRECTORY ${TENURE_LIBEXEC})
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/corpus/seeds ${TENURE_LIBEXEC}/seeds SYMBOLIC)
