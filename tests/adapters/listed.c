@@ -11,6 +11,8 @@
 #include <string.h>
 #include <tenure/subject.h>
 
+/* NOLINTBEGIN(misc-unused-parameters): the one heap is static */
+
 enum { header_bytes = 16, nursery_bytes = 8192, cramped_bytes = 32768, most_handles = 1 << 22 };
 
 typedef struct object {
@@ -219,3 +221,4 @@ const tenure_subject* tenure_describe(const char* argument) {
   }
   return &subject;
 }
+/* NOLINTEND(misc-unused-parameters) */
