@@ -78,6 +78,7 @@ int run(int argc, char** argv) {
   std::vector<std::string> fault_names;
   std::vector<std::string> engine_names;
   fault_names.reserve(faults.size());
+  engine_names.reserve(engines.size());
   for (const Fault& fault : faults) fault_names.push_back(fault.name);
   for (const Engine& engine : engines) engine_names.emplace_back(engine.name);
   std::string path = libexec_directory().parent_path().parent_path() / "faults.jsonl";
