@@ -63,6 +63,13 @@ bool model_pretenured(const Comparison& c) {
   });
 }
 
+bool consulted_guarantee(const Trace& trace) {
+  return std::ranges::any_of(trace.entries, [](const Trace::Entry& entry) {
+    const auto* event = std::get_if<Event>(&entry);
+    return event != nullptr && rule_of(event->outcome) == Rule::promotion_guarantee;
+  });
+}
+
 // Whose fault it is when a `new` goes to the wrong place, or collects when it should not.
 Violation misplaced(const Comparison& c, std::string what, std::string expected,
                     std::string actual) {
@@ -194,8 +201,7 @@ Verdict Comparison::of_collection(const Heap& heap, std::optional<Collection> ki
   if (index == 0 && (!kind || !reported || model_pretenured(*this))) {
     return misplaced(*this, violation.what, violation.expected, violation.actual);
   }
-  if (index == 0 && (trace.has(Outcome::minor_started) || trace.has(Outcome::full_by_guarantee)) &&
-      step.op != Op::gc_full) {
+  if (index == 0 && consulted_guarantee(trace)) {
     violation.rule = Rule::promotion_guarantee;
   }
   if (kind && reported && kind != Collection::full && reported != Collection::full) {

@@ -266,8 +266,6 @@ void Inspector::wrong_reference(ObjectId expected, tenure_ref actual, Origin ori
     found = "a dangling reference";
     if (expected == null_object) rule = Rule::no_dangling_reference;
   }
-  // The object is there, and this one reference to it was left behind.
-  if (unlisted && actual != 0 && reached_[expected] != 0) rule = Rule::no_dangling_reference;
   breach(rule, describe(origin), graph_.describe(expected), found);
 }
 

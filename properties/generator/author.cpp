@@ -8,8 +8,6 @@
 namespace tenure {
 namespace {
 
-constexpr std::uint32_t refs_per_card = 128;
-
 Scenario blank(Settings settings, std::size_t variables) {
   Scenario scenario{.settings = std::move(settings)};
   scenario.variables.reserve(variables);
@@ -37,15 +35,17 @@ std::span<const Author::Move> Author::moves() {
       Move{&Author::lock, 20},
       Move{&Author::unlock, 16},
       Move{&Author::build_list, 2},
-      Move{&Author::fill_table, 2},
-      Move{&Author::pause, 12},
-      Move{&Author::full_collection, 4},
-      Move{&Author::age, 3},
-      Move{&Author::aim_at_allocation, 8},
-      Move{&Author::aim_at_survivors, 4},
-      Move{&Author::aim_at_guarantee, 3},
-      Move{&Author::aim_at_promotion, 4},
-      Move{&Author::aim_at_full_collection, 2},
+      Move{&Author::fill_table, 3},
+      Move{&Author::flood_table, 3},
+      Move{&Author::copy_table, 3},
+      Move{&Author::pause, 12, true},
+      Move{&Author::full_collection, 4, true},
+      Move{&Author::age, 3, true},
+      Move{&Author::aim_at_allocation, 8, true},
+      Move{&Author::aim_at_survivors, 4, true},
+      Move{&Author::aim_at_guarantee, 3, true},
+      Move{&Author::aim_at_promotion, 4, true},
+      Move{&Author::aim_at_full_collection, 2, true},
   };
   return all;
 }
@@ -62,7 +62,7 @@ Author::Author(Settings settings, const Profile& profile, Dice& dice, std::size_
   std::uint32_t total = 0;
   for (const Move& move : moves()) {
     const std::uint32_t habit = total == 0 ? 1 : dice.pick({0U, 0U, 1U, 1U, 1U, 1U, 2U, 5U});
-    total += move.weight * habit * (brisk && move.weight <= 12 && move.weight > 2 ? 6 : 1);
+    total += move.weight * habit * (brisk && move.pauses ? 6 : 1);
     cumulative_weights_.push_back(total);
   }
 }
@@ -164,16 +164,6 @@ Shape Author::shape_of_size(Bytes size) {
   return {Kind::byte_array, 0, static_cast<std::uint32_t>(content(Kind::byte_array))};
 }
 
-// The ends of an object and the edges of cards are where a barrier or a scan is off by one.
-std::uint32_t Author::index_in(Variable holder) {
-  const std::uint32_t length = object_in(holder).shape.refs;
-  const std::uint32_t anywhere = dice_.below(length);
-  const std::uint32_t card_edge = anywhere / refs_per_card * refs_per_card + refs_per_card - 6;
-  const std::uint32_t index =
-      dice_.pick({0U, length - 1, anywhere, anywhere, card_edge + dice_.below(8U)});
-  return index < length ? index : anywhere;
-}
-
 Variable Author::any_target() {
   const bool spare = mentioned_ < scenario_.variables.size();
   if (spare && (mentioned_ < 2 || !dice_.one_in(3))) return mentioned_;
@@ -186,6 +176,7 @@ Variable Author::any_source() {
 }
 
 Variable Author::any_holder() {
+  if (table_ < mentioned_ && object_in(table_).shape.refs != 0 && dice_.one_in(3)) return table_;
   return any_variable([](const Object& object) { return object.shape.refs != 0; });
 }
 

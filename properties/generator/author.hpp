@@ -39,23 +39,28 @@ class Author {
   struct Move {
     void (Author::*make)();
     std::uint32_t weight;
+    bool pauses = false;
   };
   static std::span<const Move> moves();
 
   // Moves on the graph: graph_moves.cpp.
   void new_object();
   void new_garbage();
-  void new_table();
   void store();
   void store_new_object();
   void load();
   void alias();
   void drop();
-  void copy();
   void hash();
   void lock();
   void unlock();
   void build_list();
+
+  // Moves on large arrays: table_moves.cpp.
+  void new_table();
+  void copy();
+  void copy_table();
+  void flood_table();
   void fill_table();
 
   // Moves on the policy: policy_moves.cpp.
@@ -71,6 +76,8 @@ class Author {
   bool run(const Statement& statement);
   void allocate(Variable target, Shape shape);
   void allocate_about(Variable target, Bytes size);
+  void new_family(Variable parent, Variable spared);
+  void collect_somehow();
   void leave_in_old(Bytes free);
   [[nodiscard]] Statement eden_filler(Bytes size) const;
 
@@ -97,6 +104,8 @@ class Author {
   Machine machine_;
   std::uint64_t steps_ = 0;
   Variable mentioned_ = 0;  // variables come into use in order, as a reader numbers them
+
+  Variable table_ = no_variable;  // the latest large array, which gets more than its share
 
   // Each scenario has habits of its own. Leaving some moves out lets the others pile up into states
   // that an even mix would rarely reach.

@@ -10,13 +10,6 @@ void Author::new_object() { allocate(any_target(), small_shape()); }
 
 void Author::new_garbage() { allocate(no_variable, small_shape()); }
 
-// An array that spans cards, and now and then dozens of them.
-void Author::new_table() {
-  const Bytes most =
-      std::min<Bytes>(machine_.config().capacities.old / 16, dice_.one_in(16) ? 20'000 : 400);
-  allocate(any_target(), {Kind::ref_array, static_cast<std::uint32_t>(dice_.scaled(32, most)), 0});
-}
-
 void Author::store() {
   const Variable holder = any_holder();
   if (holder == no_variable) return new_object();
@@ -26,12 +19,23 @@ void Author::store() {
        .target_index = index_in(holder)});
 }
 
+// A new object, which may have a child that nothing else refers to.
+void Author::new_family(Variable parent, Variable spared) {
+  allocate(parent, small_shape());
+  const Variable child = any_target();
+  if (object_in(parent).shape.refs == 0 || child == parent || child == spared || dice_.one_in(2))
+    return;
+  allocate(child, small_shape());
+  add({.op = Op::store, .target = parent, .source = child, .target_index = index_in(parent)});
+  add({.op = Op::assign, .target = child});
+}
+
 // Often the object is then reached through that one reference alone.
 void Author::store_new_object() {
   const Variable holder = any_holder();
   const Variable young = any_target();
   if (holder == no_variable || holder == young) return new_object();
-  allocate(young, small_shape());
+  new_family(young, holder);
   add({.op = Op::store, .target = holder, .source = young, .target_index = index_in(holder)});
   if (!dice_.one_in(3)) add({.op = Op::assign, .target = young});
 }
@@ -51,34 +55,6 @@ void Author::drop() {
   if (mentioned_ == 0) return;
   const Variable variable = std::max(dice_.below(mentioned_), dice_.below(mentioned_));
   add({.op = Op::assign, .target = variable});
-}
-
-void Author::copy() {
-  const auto is_array = [](const Object& object) {
-    return object.shape.kind == Kind::ref_array && object.shape.refs != 0;
-  };
-  const Variable source = any_variable(is_array);
-  if (source == no_variable) return new_table();
-  const Variable target = any_variable(is_array);
-  const std::vector<ObjectId>& refs = object_in(source).refs;
-  const std::uint32_t source_length = object_in(source).shape.refs;
-  const std::uint32_t target_length = object_in(target).shape.refs;
-  const auto count =
-      static_cast<std::uint32_t>(dice_.scaled(0, std::min({source_length, target_length, 300U})));
-
-  // A reference that is not null comes first, last or anywhere in the range.
-  std::uint32_t anchor = index_in(source);
-  while (anchor + 1 < refs.size() && refs[anchor] == null_object) ++anchor;
-  const std::uint32_t lead = dice_.pick({0U, std::max(count, 1U) - 1, dice_.below(count)});
-  const auto start = [&](std::uint32_t at, std::uint32_t length) {
-    return std::min(at - std::min(at, lead), length - count);
-  };
-  add({.op = Op::copy,
-       .target = target,
-       .source = source,
-       .target_index = start(index_in(target), target_length),
-       .source_index = start(anchor, source_length),
-       .amount = count});
 }
 
 void Author::hash() {
@@ -111,25 +87,7 @@ void Author::build_list() {
   if (dice_.one_in(4)) body.push_back({.op = Op::allocate, .shape = small_shape()});
   const Bytes most = std::min<Bytes>(machine_.config().capacities.eden / 32, 2000);
   add_loop(dice_.scaled(2, most), body);
-}
-
-// Wide graphs do too: each round shifts the table up and puts a new object at its start.
-void Author::fill_table() {
-  const Bytes most = std::min<Bytes>(machine_.config().capacities.eden / 32, 1200);
-  const auto length = static_cast<std::uint32_t>(dice_.scaled(4, most));
-  const Variable table = any_target();
-  allocate(table, {Kind::ref_array, length, 0});
-  const Variable item = any_target();
-  if (item == table) return;
-  std::vector<Statement> body{
-      {.op = Op::allocate, .target = item, .shape = {Kind::ref_array, dice_.below(3U), 0}},
-      {.op = Op::copy, .target = table, .source = table, .target_index = 1, .amount = length - 1},
-      {.op = Op::store, .target = table, .source = item}};
-  if (const Variable leaf = dice_.below(mentioned_); leaf != table && leaf != item) {
-    body.push_back({.op = Op::allocate, .target = leaf, .shape = {Kind::byte_array, 0, 1}});
-    body.push_back({.op = Op::store, .target = item, .source = leaf});
-  }
-  add_loop(dice_.between(length / 2, length), body);
+  if (dice_.one_in(2)) collect_somehow();
 }
 
 void Author::churn() {

@@ -35,6 +35,12 @@ void Author::pause() {
 
 void Author::full_collection() { add({.op = Op::gc_full}); }
 
+// For a structure that has just been built, while it is still whole.
+void Author::collect_somehow() {
+  (this->*dice_.pick({&Author::pause, &Author::pause, &Author::full_collection,
+                      &Author::aim_at_promotion}))();
+}
+
 // Runs minor collections until some survivor is about at the threshold.
 void Author::age() {
   const Heap& heap = machine_.heap();

@@ -14,7 +14,7 @@ Scenario generate_scenario(const Plan& plan, Dice& dice) {
 
   Author author(std::move(settings), profile, dice);
   if (churns) author.churn();
-  if (profile.has(TENURE_IS_JVM) && profile.follows_model() && dice.one_in(6)) {
+  if (profile.follows_model() && dice.one_in(profile.has(TENURE_IS_JVM) ? 6 : 64)) {
     author.jam_survivor_spaces();
   }
   while (author.steps() < steps) author.improvise();

@@ -82,7 +82,7 @@ Edits take_shortcuts(const Draft& draft) {
   Bytes largest = 0;
   for (const Statement& each : all) largest = std::max(largest, layout.size_of(each.shape));
   for (std::size_t i = 0; i < all.size(); ++i) {
-    if (all[i].op != Op::allocate) continue;
+    if (all[i].op != Op::allocate || !draft.any_pretenuring) continue;
     // This object alone is born in old.
     edits.emplace_back([=](Scenario& s) {
       resize_object(s.statements[i].shape, largest + 2 * layout.alignment, layout);

@@ -5,6 +5,7 @@
 #include <functional>
 #include <vector>
 
+#include "tenure/properties/generator/dice.hpp"
 #include "tenure/properties/profile.hpp"
 
 namespace tenure {
@@ -17,6 +18,8 @@ struct Draft {
   Layout layout{};
   bool any_capacities = true;  // the subject takes a `heap` line
   bool any_policy = false;     // neither the user nor the subject has named one
+  bool any_start = true;       // it takes `resident` and `history`
+  bool any_pretenuring = true;
 };
 using Pass = Edits (*)(const Draft&);
 
@@ -42,6 +45,9 @@ Edits use_default_heap(const Draft& draft);
 Edits unroll_loops(const Draft& draft);
 Edits make_collections_explicit(const Draft& draft);
 Edits take_shortcuts(const Draft& draft);
+
+// wander.cpp: a random small change, which may be a step in any direction.
+void wander(Scenario& scenario, const Draft& draft, Dice& dice);
 
 // The cheap passes together, for RapidCheck.
 Edits simple_edits(const Draft& draft);

@@ -14,11 +14,12 @@ int rank_of(const Statement& statement) {
   return static_cast<int>(std::ranges::find(plainest_first, statement.op) - plainest_first.begin());
 }
 
-auto kinds_of(const Scenario& scenario) {
+auto statements_key(const Scenario& scenario) {
   std::vector<int> ranks;
   ranks.reserve(scenario.statements.size());
   for (const Statement& statement : scenario.statements) ranks.push_back(rank_of(statement));
-  return std::pair(std::reduce(ranks.begin(), ranks.end()), ranks);
+  return std::tuple(count_statements(scenario), count_steps(scenario.statements),
+                    std::reduce(ranks.begin(), ranks.end()), ranks);
 }
 
 std::size_t count_settings(const Settings& settings) {
@@ -64,10 +65,13 @@ std::size_t count_statements(const Scenario& scenario) {
          std::ranges::count(scenario.statements, Op::end, &Statement::op);
 }
 
+bool has_simpler_statements(const Scenario& a, const Scenario& b) {
+  return statements_key(a) < statements_key(b);
+}
+
 bool is_simpler(const Scenario& a, const Scenario& b) {
   const auto key = [](const Scenario& scenario) {
-    return std::tuple(count_statements(scenario), count_steps(scenario.statements),
-                      kinds_of(scenario), count_settings(scenario.settings),
+    return std::tuple(statements_key(scenario), count_settings(scenario.settings),
                       scenario.variables.size(), sum_of_numbers(scenario));
   };
   return key(a) < key(b);

@@ -11,6 +11,8 @@ std::size_t count_statements(const Scenario& scenario);
 // In order of importance: fewer statements, fewer executed steps, plainer kinds of statement, fewer
 // settings, fewer variables, and smaller numbers.
 bool is_simpler(const Scenario& a, const Scenario& b);
+// By the first three alone.
+bool has_simpler_statements(const Scenario& a, const Scenario& b);
 
 // Gives a scenario the form that it has when printed and read back: no read of a variable that was
 // never assigned, no idle `repeat`, and the variables named a, b, c in order of first mention.

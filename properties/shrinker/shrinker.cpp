@@ -15,6 +15,9 @@ namespace {
 constexpr std::uint64_t work_budget = 8'000'000;
 constexpr std::uint64_t slow_work_budget = 60'000'000;  // where each attempt starts a JVM
 
+constexpr std::uint64_t walk_work = 1'500'000;
+constexpr std::size_t most_to_wander = 24;  // statements
+
 class Shrinker {
  public:
   Shrinker(Worker& worker, const ShrinkOptions& options, const Finding& found, bool isolated)
@@ -33,7 +36,7 @@ class Shrinker {
         descend({delete_variables, scale_down, delete_runs, delete_one, reset_settings});
         take_detours(make_collections_explicit);
         descend_fully();
-      } while (take_detours(unroll_loops) || take_detours(take_shortcuts));
+      } while (take_detours(unroll_loops) || take_detours(take_shortcuts) || take_a_walk());
       unlimited_ = true;
       apply(use_default_heap);
       while (apply(delete_one) || apply(fold_repeats)) {
@@ -47,8 +50,12 @@ class Shrinker {
 
  private:
   [[nodiscard]] Draft draft() const {
-    return {current_.scenario, profile_.layout, !profile_.has(TENURE_IS_JVM),
-            !options_.keep_policy && profile_.policy.empty()};
+    return {current_.scenario,
+            profile_.layout,
+            !profile_.has(TENURE_IS_JVM),
+            !options_.keep_policy && profile_.policy.empty(),
+            profile_.follows_model() && !profile_.has(TENURE_IS_JVM),
+            (profile_.claims & TENURE_PRETENURE) != 0};
   }
 
   [[nodiscard]] bool may_work() const {
@@ -59,7 +66,12 @@ class Shrinker {
     ++attempts_;
     std::uint64_t work =
         40 + scenario.statements.size() + capacities(scenario.settings).total() / (4 * kib);
-    work += verdict.violation ? verdict.violation->step : count_steps(scenario.statements);
+    const std::uint64_t steps =
+        verdict.violation ? verdict.violation->step : count_steps(scenario.statements);
+    std::uint64_t widest = 0;
+    for (const Statement& each : scenario.statements)
+      widest = std::max<std::uint64_t>(widest, each.shape.refs);
+    work += steps * (1 + std::min<std::uint64_t>(widest / 32, steps / 16));
     if (profile_.has(TENURE_IS_JVM)) work += 200'000;
     if (verdict.violation && verdict.violation->rule == Rule::hang) work += 100'000;
     if (isolated_ || (verdict.violation && verdict.violation->rule == Rule::crash)) work += 3000;
@@ -171,11 +183,35 @@ class Shrinker {
     return false;
   }
 
+  // No one edit leads down from here. Several may, through scenarios that fail and are no simpler.
+  bool take_a_walk() {
+    const Finding start = best_;
+    if (count_statements(start.scenario) > most_to_wander || start.scenario.statements.empty())
+      return false;
+    if (count_steps(start.scenario.statements) <= count_statements(start.scenario) + 3) {
+      if (auto unrolled = fails(edited(unroll))) current_ = std::move(*unrolled);
+    }
+    const std::size_t most_statements = count_statements(current_.scenario) + 1;
+    const auto is_shorter = [&](const Scenario& scenario) {
+      return has_simpler_statements(scenario, start.scenario);
+    };
+    for (const std::uint64_t end = work_ + walk_work; work_ < end && may_work(); ++work_) {
+      Scenario scenario = edited([&](Scenario& s) { wander(s, draft(), dice_); });
+      if (count_statements(scenario) > most_statements) continue;
+      if (auto finding = fails(std::move(scenario))) current_ = std::move(*finding);
+      if (is_shorter(current_.scenario)) break;
+    }
+    if (is_shorter(current_.scenario)) adopt(current_);
+    current_ = best_;
+    return is_shorter(best_.scenario);
+  }
+
   Worker& worker_;
   const Profile& profile_;
   const ShrinkOptions& options_;
   std::string signature_;
   bool isolated_;  // each attempt gets a new process
+  Dice dice_{1};
   Finding current_;
   Finding best_;
   std::unordered_set<std::size_t> passing_;  // by hash

@@ -167,7 +167,7 @@ Edits delete_and_compensate(const Draft& draft) {
         s.settings.heap = sizes;
       });
     }
-    if (draft.any_capacities) {
+    if (draft.any_start) {
       edits.emplace_back([=](Scenario& s) {
         erase_statements(s, i);
         s.settings.resident += size;

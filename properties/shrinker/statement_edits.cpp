@@ -121,6 +121,23 @@ Edits fold_repeats(const Draft& draft) {
       });
     }
   }
+  // Copies that spread an element along its array become one that shifts it, over and over.
+  for (std::size_t first = 0, end = 0; first < all.size(); first = std::max(end, first + 1)) {
+    const Variable array = all[first].target;
+    for (end = first; end < all.size() && all[end].op == Op::copy && all[end].source == array &&
+                      all[end].target == array;)
+      ++end;
+    if (end - first < 3) continue;
+    const std::uint64_t last =
+        all[end - 1].target_index + std::max<std::uint64_t>(all[end - 1].amount, 1) - 1;
+    edits.emplace_back([=](Scenario& s) {
+      s.statements[first] = {.op = Op::repeat, .amount = last};
+      s.statements[first + 1] = {
+          .op = Op::copy, .target = array, .source = array, .target_index = 1, .amount = last};
+      s.statements[first + 2] = {.op = Op::end};
+      if (end - first > 3) erase_statements(s, first + 3, end - first - 3);
+    });
+  }
   // A loop takes over the work of other statements by going round more often.
   for (std::size_t head = 0; head < all.size() && all.size() <= short_enough; ++head) {
     if (all[head].op != Op::repeat) continue;
