@@ -42,7 +42,7 @@ void reset_age(const Run& run, Cell& cell) {
 
 bool is_tight(const Config& config, const Heap& heap) {
   if (config.rules.flow == Flow::simple || heap.used[Space::eden] == 0) return false;
-  Trace unreported;
+  Trace unreported{.wanted = false};
   return config.rules.flow == Flow::direct || !promotion_guarantee(config, heap, unreported);
 }
 

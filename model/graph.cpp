@@ -10,6 +10,7 @@ namespace tenure::model {
 Graph::Graph(const std::vector<std::string>& names, const Layout& layout)
     : names_(names), layout_(layout), roots_(names.size()), assigned_(names.size()) {
   objects_.reserve(64);
+  free_slots_.reserve(64);
   objects_.emplace_back();  // null_object
 }
 
@@ -23,7 +24,7 @@ std::optional<std::string> Graph::out_of_range(Variable variable, std::uint64_t 
                      to_string(shape), shape.refs);
 }
 
-std::optional<std::string> Graph::obstacle(const Statement& statement) const {
+std::optional<std::string> Graph::obstacle_to_access(const Statement& statement) const {
   const Variable source = statement.source;
   const Variable target = statement.target;
   if (source != no_variable && assigned_[source] == 0) {
@@ -62,7 +63,13 @@ ObjectId Graph::begin_new(Shape shape) {
     id = free_slots_.back();
     free_slots_.pop_back();
   }
-  objects_[id] = {.number = ++created_, .shape = shape, .size = layout_.size_of(shape)};
+  Object& object = objects_[id];
+  object.number = ++created_;
+  object.shape = shape;
+  object.size = layout_.size_of(shape);
+  object.locks = 0;
+  object.was_locked = object.hashed = false;
+  object.refs.clear();
   return id;
 }
 
@@ -103,6 +110,7 @@ void Graph::store(ObjectId holder, std::uint32_t index, ObjectId id) {
   std::vector<ObjectId>& refs = objects_[holder].refs;
   if (index >= refs.size()) {
     if (id == null_object) return;
+    if (refs.empty()) refs.reserve(std::min(objects_[holder].shape.refs, 1024U));
     refs.resize(std::size_t{index} + 1);
   }
   refs[index] = id;
@@ -135,15 +143,17 @@ std::vector<char> Graph::reachable() const {
   while (!pending.empty()) {
     const ObjectId id = pending.back();
     pending.pop_back();
-    std::ranges::for_each(objects_[id].refs, reach);
+    objects_[id].for_each_target(reach);
   }
   return marks;
 }
 
 void Graph::keep_only(const std::vector<char>& marks) {
+  constexpr std::size_t spare_refs = 64;  // room that a free slot keeps for its next object
   for (ObjectId id = 1; id < slots(); ++id) {
     if (marks[id] != 0 || objects_[id].number == 0) continue;
-    objects_[id] = {};
+    objects_[id].number = 0;
+    if (objects_[id].refs.capacity() > spare_refs) objects_[id].refs = std::vector<ObjectId>();
     free_slots_.push_back(id);
   }
 }

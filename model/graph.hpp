@@ -1,6 +1,7 @@
 // The program's view of the heap: variables, objects and references. No policy changes it.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <vector>
@@ -22,6 +23,20 @@ struct Object {
   [[nodiscard]] ObjectId ref(std::uint32_t index) const {
     return index < refs.size() ? refs[index] : null_object;
   }
+
+  // Each object that it refers to, in order and at least once. It may pass null too.
+  template <class Visit>
+  void for_each_target(Visit visit) const {
+    // Large arrays are mostly runs of one value, which are skipped a block at a time.
+    constexpr std::size_t block = 8;
+    std::size_t index = 0;
+    for (; index + block < refs.size(); index += block) {
+      if (index != 0 && std::equal(&refs[index], &refs[index + block], &refs[index - block]))
+        continue;
+      std::for_each(&refs[index], &refs[index + block], visit);
+    }
+    std::for_each(refs.begin() + static_cast<std::ptrdiff_t>(index), refs.end(), visit);
+  }
 };
 
 class Graph {
@@ -42,7 +57,10 @@ class Graph {
   [[nodiscard]] const std::string& name(Variable variable) const { return names_[variable]; }
 
   // Why the statement cannot run now: a null or out-of-range index, say.
-  [[nodiscard]] std::optional<std::string> obstacle(const Statement& statement) const;
+  [[nodiscard]] std::optional<std::string> obstacle(const Statement& statement) const {
+    if (statement.op == Op::allocate) return std::nullopt;
+    return obstacle_to_access(statement);
+  }
 
   // A `new` has two halves, since the variable keeps its old object while the heap collects.
   ObjectId begin_new(Shape shape);
@@ -60,6 +78,7 @@ class Graph {
   [[nodiscard]] std::string describe(ObjectId id) const;
 
  private:
+  [[nodiscard]] std::optional<std::string> obstacle_to_access(const Statement& statement) const;
   [[nodiscard]] std::optional<std::string> out_of_range(Variable variable, std::uint64_t index,
                                                         std::uint64_t count) const;
   void assign(Variable variable, ObjectId id);

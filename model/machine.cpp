@@ -3,9 +3,7 @@
 namespace tenure::model {
 
 Machine::Machine(const Scenario& scenario, const Layout& layout)
-    : config_(scenario.settings), graph_(scenario.variables, layout), heap_(scenario.settings) {
-  trace_.entries.reserve(128);
-}
+    : config_(scenario.settings), graph_(scenario.variables, layout), heap_(scenario.settings) {}
 
 void Machine::step(const Statement& statement, Witness& witness) {
   if (collected_) graph_.keep_only(heap_.occupants(graph_.slots()));

@@ -15,6 +15,9 @@ class Machine {
   void step(const Statement& statement, Witness& witness);
   void step(const Statement& statement);
 
+  // For a caller that reads no trace.
+  void drop_reasons() { trace_.wanted = false; }
+
   [[nodiscard]] const Config& config() const { return config_; }
   [[nodiscard]] const Graph& graph() const { return graph_; }
   [[nodiscard]] const Heap& heap() const { return heap_; }

@@ -30,7 +30,8 @@ void swap_survivor_spaces(Heap& heap) {
 }
 
 void note_those_held_by_old(const Run& run, const std::vector<Cell>& visited) {
-  if (run.heap.cells[Space::old].empty()) return;
+  const auto has_refs = [&](const Cell& cell) { return !run.graph[cell.id].refs.empty(); };
+  if (!run.trace.wanted || std::ranges::none_of(run.heap.cells[Space::old], has_refs)) return;
   const std::vector<char> live = run.graph.reachable();
   for (const Cell& cell : visited) {
     if (live[cell.id] == 0) run.trace.note(Outcome::held_by_old, cell.id);
@@ -51,9 +52,9 @@ std::vector<Cell> survivors(const Graph& graph, const Heap& heap) {
   };
   std::ranges::for_each(graph.roots(), visit);
   // Dead old objects count too: a card scan cannot tell them from live ones.
-  for (const Cell& cell : heap.cells[Space::old]) std::ranges::for_each(graph[cell.id].refs, visit);
+  for (const Cell& cell : heap.cells[Space::old]) graph[cell.id].for_each_target(visit);
   for (std::size_t scanned = 0; scanned < visited.size();) {
-    std::ranges::for_each(graph[visited[scanned++].id].refs, visit);
+    graph[visited[scanned++].id].for_each_target(visit);
   }
   return visited;
 }

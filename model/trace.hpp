@@ -114,13 +114,14 @@ struct Trace {
   using Entry = std::variant<Decision, Event>;
   std::vector<Entry> entries;
   std::vector<BySpace<Bytes>> used_after;  // each collection
+  bool wanted = true;                      // if not, it stays empty
 
-  bool ask(const Decision& decision) {
-    entries.emplace_back(decision);
+  bool ask(Decision decision) {
+    if (wanted) entries.emplace_back() = decision;
     return static_cast<bool>(decision);
   }
   void note(Outcome outcome, ObjectId object = null_object, std::uint64_t amount = 0) {
-    entries.emplace_back(Event{outcome, object, amount});
+    if (wanted) entries.emplace_back() = Event{outcome, object, amount};
   }
   [[nodiscard]] bool has(Outcome outcome) const;
 };

@@ -126,6 +126,36 @@ void Inspector::identify(ObjectId id, tenure_ref ref, Origin origin) {
   if (graph_rule_ == Rule::no_live_object_lost) live_.push_back(id);
 }
 
+// Calls `check` for the loaded fields of `holder` in a range. It leaves out those that are rightly
+// null and, unless `repeats` matter, blocks that are on both sides the same as the one before.
+template <class Check>
+void Inspector::for_each_odd_field(ObjectId holder, std::uint32_t index, std::uint32_t end,
+                                   bool repeats, Check check) const {
+  constexpr std::uint32_t block = 8;
+  const ObjectId* const expected = graph_[holder].refs.data();
+  const tenure_ref* const actual = fields_.data();
+  const auto stored =
+      static_cast<std::uint32_t>(std::min<std::size_t>(graph_[holder].refs.size(), end));
+  for (const std::uint32_t first = index; index < stored;) {
+    const std::uint32_t block_end = std::min(index + block, stored);
+    if (index != first && block_end - index == block) {
+      tenure_ref any = 0;
+      tenure_ref news = 0;
+      for (std::uint32_t i = index; i < index + block; ++i) {
+        any |= expected[i] | actual[i];
+        news |= (expected[i] ^ expected[i - block]) | (actual[i] ^ actual[i - block]);
+      }
+      if ((repeats ? any : news) == 0) index = block_end;
+    }
+    for (; index < block_end; ++index) {
+      if ((expected[index] | actual[index]) != 0) check(index, expected[index]);
+    }
+  }
+  tenure_ref any = 0;
+  for (std::uint32_t rest = index; rest < end; ++rest) any |= actual[rest];
+  for (; any != 0 && index < end; ++index) check(index, null_object);
+}
+
 void Inspector::scan_pending(bool live, const Walk& walk) {
   while (!pending_.empty()) {
     const ObjectId id = pending_.back();
@@ -134,18 +164,12 @@ void Inspector::scan_pending(bool live, const Walk& walk) {
     if (live) check_contents(id, known_[id].ref);
     if (object.shape.refs == 0) continue;
     heap_.load_all(known_[id].ref, object.shape.refs, fields_);
-    std::uint32_t index = 0;
-    for (const ObjectId target : object.refs) {
-      if ((target | fields_[index]) != 0) {
-        visit(target, fields_[index], {id, index});
-        if (walk.check_remembered) check_remembered(id, index, target);
-      }
-      ++index;
-    }
-    tenure_ref any = 0;
-    for (std::uint32_t rest = index; rest < object.shape.refs; ++rest) any |= fields_[rest];
-    for (; any != 0 && index < object.shape.refs; ++index)
-      visit(null_object, fields_[index], {id, index});
+    const bool remembers = walk.check_remembered && known_[id].space == Space::old;
+    for_each_odd_field(id, 0, object.shape.refs, remembers,
+                       [&](std::uint32_t index, ObjectId target) {
+                         visit(target, fields_[index], {id, index});
+                         if (remembers) check_remembered(id, index, target);
+                       });
   }
 }
 
@@ -179,10 +203,10 @@ void Inspector::admit(ObjectId fresh, tenure_ref ref, const tenure_object* place
     }
   }
   if (object.shape.refs != 0) heap_.load_all(ref, object.shape.refs, fields_);
-  for (std::uint32_t index = 0; index < object.shape.refs; ++index) {
-    if (fields_[index] != 0)
-      breach(Rule::new_object_zeroed, describe({fresh, index}), "null", "not null");
-  }
+  for_each_odd_field(fresh, 0, object.shape.refs, false, [&](std::uint32_t index, ObjectId) {
+    if (fields_[index] == 0) return;
+    breach(Rule::new_object_zeroed, describe({fresh, index}), "null", "not null");
+  });
   if (object.shape.bytes != 0) {
     const std::span<std::byte> payload = payload_of(fresh, ref);
     if (const auto offset = first_nonzero_byte(payload)) {
@@ -208,6 +232,23 @@ void Inspector::check_field(ObjectId holder, tenure_ref holder_ref, std::uint32_
   const ObjectId target = graph_[holder].ref(index);
   check_reference(target, subject_.load(heap_.heap, holder_ref, index), {holder, index});
   if (refs_last_) check_remembered(holder, index, target);
+}
+
+void Inspector::check_fields(ObjectId holder, tenure_ref holder_ref, std::uint32_t first,
+                             std::uint32_t count) {
+  // Loading in bulk starts at the first field, so it pays only for a range near the start.
+  if (subject_.load_all == nullptr || first / 8 >= count) {
+    for (std::uint32_t index = first; index - first < count; ++index)
+      check_field(holder, holder_ref, index);
+    return;
+  }
+  heap_.load_all(holder_ref, first + count, fields_);
+  const bool remembers = refs_last_ && known_[holder].space == Space::old;
+  for_each_odd_field(holder, first, first + count, remembers,
+                     [&](std::uint32_t index, ObjectId target) {
+                       check_reference(target, fields_[index], {holder, index});
+                       if (remembers) check_remembered(holder, index, target);
+                     });
 }
 
 void Inspector::check_remembered(ObjectId holder, std::uint32_t index, ObjectId target) const {

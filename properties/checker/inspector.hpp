@@ -38,6 +38,8 @@ class Inspector {
   void admit(ObjectId fresh, tenure_ref ref, const tenure_object* place);
   void check_reference(ObjectId expected, tenure_ref actual, Origin origin) const;
   void check_field(ObjectId holder, tenure_ref holder_ref, std::uint32_t index) const;
+  void check_fields(ObjectId holder, tenure_ref holder_ref, std::uint32_t first,
+                    std::uint32_t count);
   void check_hash(ObjectId id, tenure_ref ref);
   void check_lock(ObjectId id, tenure_ref ref) const;
 
@@ -52,6 +54,9 @@ class Inspector {
 
   void visit(ObjectId expected, tenure_ref actual, Origin origin);
   void identify(ObjectId id, tenure_ref ref, Origin origin);
+  template <class Check>
+  void for_each_odd_field(ObjectId holder, std::uint32_t index, std::uint32_t end, bool repeats,
+                          Check check) const;
   void scan_pending(bool live, const Walk& walk);
   void visit_dead_old_objects();
   void check_contents(ObjectId id, tenure_ref ref);

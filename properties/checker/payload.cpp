@@ -1,83 +1,67 @@
 #include "tenure/properties/checker/payload.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 
 namespace tenure {
 namespace {
 
-// Sixteen bytes at a time.
-using Block = std::uint64_t __attribute__((vector_size(16)));
+// Each payload is a run of windows onto one table of noise, so that the C library's own memcpy and
+// memcmp do the work. Where a window starts depends on the object and on how far into it we are.
+constexpr std::size_t window_bytes = 2048;
+constexpr std::size_t starts = 8191;  // a prime: only objects this many apart have one payload
 
-// No two blocks of an object, or of two objects, are alike. One word in each is a small number,
-// which a collector that mistakes data for compressed references will want to follow.
-class Pattern {
- public:
-  explicit Pattern(model::ObjectNumber number, std::size_t first_block = 0)
-      : state_(Block{0x9e3779b97f4a7c15, 0xd1b54a32d192ed03} * number + stride * first_block) {}
-
-  Block next() {
-    state_ += stride;
-    return state_ & Block{~std::uint64_t{0}, 0xffffffff000001ff};
+// Every fourth group of four bytes is a small number, which a collector that mistakes data for
+// compressed references will want to follow.
+const auto noise = [] {
+  std::array<std::uint32_t, (starts + window_bytes) / 4 + 1> words{};
+  std::uint64_t state = 0;
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    state = state * 6364136223846793005 + 1442695040888963407;
+    const auto word = static_cast<std::uint32_t>(state >> 32);
+    words[i] = i % 4 == 2 ? word % 511 + 1 : word;
   }
+  return words;
+}();
+constexpr std::array<std::byte, window_bytes> zeros{};
 
- private:
-  static constexpr Block stride{0x2545f4914f6cdd1d, 0xaf251af3b0f025b5};
-  Block state_;
-};
-
-Block block_at(const std::byte* bytes) {
-  Block block;
-  std::memcpy(&block, bytes, sizeof block);
-  return block;
+const std::byte* window(model::ObjectNumber number, std::size_t offset) {
+  const std::size_t start = (number * 193 + offset / window_bytes * 71) % starts;
+  return reinterpret_cast<const std::byte*>(noise.data()) + start;
 }
 
-template <class NextBlock>
-bool matches(std::span<const std::byte> payload, NextBlock next) {
-  Block differences{};
-  std::size_t offset = 0;
-  for (; offset + sizeof(Block) <= payload.size(); offset += sizeof(Block)) {
-    differences |= block_at(&payload[offset]) ^ next();
+template <class Expected>
+std::optional<std::size_t> first_difference(std::span<const std::byte> payload, Expected expected) {
+  for (std::size_t offset = 0; offset < payload.size(); offset += window_bytes) {
+    const std::byte* const actual = &payload[offset];
+    const std::size_t count = std::min(window_bytes, payload.size() - offset);
+    if (std::memcmp(actual, expected(offset), count) == 0) continue;
+    return std::mismatch(actual, actual + count - 1, expected(offset)).first - payload.data();
   }
-  const Block last = next();
-  const auto* expected = reinterpret_cast<const std::byte*>(&last);
-  std::byte tail{};
-  for (; offset < payload.size(); ++offset) tail |= payload[offset] ^ *expected++;
-  return (differences[0] | differences[1]) == 0 && tail == std::byte{};
+  return std::nullopt;
 }
 
 }  // namespace
 
 void write_payload(std::span<std::byte> payload, model::ObjectNumber number) {
-  Pattern pattern(number);
-  std::size_t offset = 0;
-  for (; offset + sizeof(Block) <= payload.size(); offset += sizeof(Block)) {
-    const Block block = pattern.next();
-    std::memcpy(&payload[offset], &block, sizeof block);
+  for (std::size_t offset = 0; offset < payload.size(); offset += window_bytes) {
+    std::memcpy(&payload[offset], window(number, offset),
+                std::min(window_bytes, payload.size() - offset));
   }
-  const Block last = pattern.next();
-  std::memcpy(payload.data() + offset, &last, payload.size() - offset);
 }
 
 std::byte payload_byte(model::ObjectNumber number, std::size_t offset) {
-  const Block block = Pattern(number, offset / sizeof(Block)).next();
-  return reinterpret_cast<const std::byte*>(&block)[offset % sizeof(Block)];
+  return window(number, offset)[offset % window_bytes];
 }
 
 std::optional<std::size_t> first_wrong_byte(std::span<const std::byte> payload,
                                             model::ObjectNumber number) {
-  if (matches(payload, [pattern = Pattern(number)]() mutable { return pattern.next(); })) {
-    return std::nullopt;
-  }
-  std::size_t offset = 0;
-  while (offset + 1 < payload.size() && payload[offset] == payload_byte(number, offset)) ++offset;
-  return offset;
+  return first_difference(payload, [number](std::size_t offset) { return window(number, offset); });
 }
 
 std::optional<std::size_t> first_nonzero_byte(std::span<const std::byte> payload) {
-  if (matches(payload, [] { return Block{}; })) return std::nullopt;
-  return std::ranges::find_if(payload, [](std::byte each) { return each != std::byte{}; }) -
-         payload.begin();
+  return first_difference(payload, [](std::size_t) { return zeros.data(); });
 }
 
 }  // namespace tenure

@@ -149,10 +149,8 @@ void Session::mutate(const Statement& statement) {
       return inspector_.check_field(target_id, target, statement.target_index);
     case Op::copy:
       heap_.copy(source, target, statement);
-      for (std::uint32_t offset = 0; offset < statement.amount; ++offset) {
-        inspector_.check_field(target_id, target, statement.target_index + offset);
-      }
-      return;
+      return inspector_.check_fields(target_id, target, statement.target_index,
+                                     static_cast<std::uint32_t>(statement.amount));
     default:
       break;
   }

@@ -56,6 +56,7 @@ Author::Author(Settings settings, const Profile& profile, Dice& dice, std::size_
       scenario_(blank(std::move(settings), std::max<std::size_t>(variables, dice.scaled(3, 24)))),
       machine_(scenario_, profile.layout),
       small_bytes_(std::max<Bytes>(24, machine_.config().capacities.eden / dice.scaled(8, 128))) {
+  machine_.drop_reasons();
   // With no `gc minor`, each collection costs an Eden of allocation, so a scenario has fewer moves.
   const bool brisk = profile.has(TENURE_NO_MINOR_ON_REQUEST);
   cumulative_weights_.reserve(moves().size());
