@@ -3,7 +3,7 @@ project(tenure VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "Verification and fuzzing harness for garbage-collector policies")
 
 option(TENURE_TESTS "Build the tests, planted faults and benchmarks" ${PROJECT_IS_TOP_LEVEL})
-option(TENURE_UNITY "Compile each folder in a few large batches" OFF)
+option(TENURE_UNITY "Compile each folder in a few large batches" ON)
 option(TENURE_WERROR "Treat warnings as errors" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
