@@ -136,8 +136,11 @@ void Campaign::run(std::optional<std::chrono::duration<double>> time, unsigned j
   for (Clock::time_point saved = began; !interrupted && (!time || Clock::now() - began < *time);) {
     for (Fuzzer& fuzzer : fuzzers) {
       if (fuzzer.process) continue;
-      std::vector<std::string> arguments{"-entropic_scale_per_exec_time=1", "-len_control=0",
-                                         fmt::format("-seed={}", seeds.between(1, 0x7fffffff))};
+      // The model's features are so many that, at the usual threshold, keeping count of the rare
+      // ones takes a quarter of the time.
+      std::vector<std::string> arguments{
+          "-entropic_scale_per_exec_time=1", "-entropic_feature_frequency_threshold=15",
+          "-len_control=0", fmt::format("-seed={}", seeds.between(1, 0x7fffffff))};
       arguments.insert(arguments.end(), corpora.begin(), corpora.end());
       start(fuzzer, arguments);
     }

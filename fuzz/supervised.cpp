@@ -84,8 +84,8 @@ void Supervised::on_death() {
 }
 
 void Supervised::on_tick(int /*signal*/) {
-  static std::pair<std::uint64_t, std::uint64_t> last;
-  const std::pair now(self->runs_, self->target_.position().step.load());
+  static std::uint64_t last = 0;
+  const std::uint64_t now = self->target_.position().beats;
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
   const bool swollen = usage.ru_maxrss > most_resident_kib;

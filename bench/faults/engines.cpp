@@ -116,8 +116,8 @@ class Fuzzer {
     Run result;
     {
       Process process({command, environment, {output.get(), output.get()}});
-      // So that it ends even if this process is killed.
-      const auto most_seconds = static_cast<rlim_t>(limit_seconds) + 5;
+      // So that it ends even if this process is killed. This limit goes by a coarser clock.
+      const auto most_seconds = 2 * static_cast<rlim_t>(limit_seconds) + 5;
       const rlimit backstop{most_seconds, most_seconds};
       prlimit(process.id(), RLIMIT_CPU, &backstop, nullptr);
       while (!process.poll() && family_seconds(process) < limit_seconds) {

@@ -16,6 +16,7 @@ Verdict check(const tenure_subject& subject, const Profile& profile, const Scena
   Position& position = options.position != nullptr ? *options.position : unwatched;
   constexpr auto relaxed = std::memory_order_relaxed;
   position.step.store(0, relaxed);
+  position.beat();
   std::uint64_t steps = 0;
   std::optional<std::size_t> index;
 
@@ -35,6 +36,7 @@ Verdict check(const tenure_subject& subject, const Profile& profile, const Scena
     session.start();
     Cursor cursor(scenario.statements);
     while (const Statement* statement = cursor.next()) {
+      position.beat();
       const std::size_t at = statement - scenario.statements.data();
       auto obstacle = session.graph().obstacle(*statement);
       if (!obstacle) obstacle = profile.obstacle(*statement, session.graph());

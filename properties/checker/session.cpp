@@ -198,6 +198,7 @@ void Session::finish() {
 void Session::force_reuse() {
   for (const ObjectId id : inspector_.live()) recent_shapes_.push_back(graph_[id].shape);
   for (const Shape shape : recent_shapes_) {
+    if (options_.position != nullptr) options_.position->beat();
     if (subject_.release != nullptr) subject_.release(heap_.heap);
     const tenure_ref ref = heap_.allocate(shape);
     if (ref == 0 || shape.bytes == 0) continue;

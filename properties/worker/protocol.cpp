@@ -39,12 +39,11 @@ std::optional<Message> Message::receive(int socket) {
   return message;
 }
 
-bool Message::send(int socket) const {
-  const std::size_t size = bytes_.size();
-  const std::string framed =
-      std::string(reinterpret_cast<const char*>(&size), sizeof size) + bytes_;
-  return transfer_all(framed.size(), [&](std::size_t done) {
-    return ::send(socket, framed.data() + done, framed.size() - done, MSG_NOSIGNAL);
+bool Message::send(int socket) {
+  const std::size_t size = bytes_.size() - sizeof size;
+  std::memcpy(bytes_.data(), &size, sizeof size);
+  return transfer_all(bytes_.size(), [&](std::size_t done) {
+    return ::send(socket, bytes_.data() + done, bytes_.size() - done, MSG_NOSIGNAL);
   });
 }
 

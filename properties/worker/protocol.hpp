@@ -94,7 +94,8 @@ class Message {
   Message() = default;
   // Empty if the other end has gone.
   static std::optional<Message> receive(int socket);
-  [[nodiscard]] bool send(int socket) const;
+  [[nodiscard]] bool send(int socket);
+  [[nodiscard]] std::size_t size() const { return bytes_.size(); }
 
   template <class... Values>
   Message& operator()(Values&... values) {
@@ -130,7 +131,7 @@ class Message {
     }
   }
 
-  std::string bytes_;
+  std::string bytes_ = std::string(sizeof(std::size_t), '\0');  // send() puts the length first
   std::optional<std::size_t> read_;  // how far, in a message that was received
 };
 

@@ -69,7 +69,7 @@ class Server {
       reply.profile = profile_;
     } else if (request == Request::check) {
       CheckRequest job;
-      message(job);
+      message(job) = {};  // a long scenario is large enough once
       std::ofstream log(job.log_path);
       log << std::unitbuf;  // so that a crash leaves every line before it
       reply.verdict =

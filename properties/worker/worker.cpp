@@ -46,10 +46,10 @@ void Worker::start() {
 }
 
 // A stall is measured in the worker's own processor time, so a busy machine raises no false alarm.
-std::optional<Violation> Worker::await_reply(bool impatient) {
+std::optional<Violation> Worker::await_reply(std::size_t request_bytes, bool impatient) {
   constexpr int tick_milliseconds = 20;
   constexpr int ticks_asleep = 120'000 / tick_milliseconds;
-  std::pair<std::uint64_t, std::uint64_t> last_position;
+  std::uint64_t last_beats = 0;
   double cpu_at_progress = 0;
   int ticks = -1;
   for (pollfd reply{socket_.get(), POLLIN}; poll(&reply, 1, tick_milliseconds) <= 0; ++ticks) {
@@ -57,16 +57,16 @@ std::optional<Violation> Worker::await_reply(bool impatient) {
       restart();
       throw Interrupted{};
     }
-    const std::pair position(board_->case_index.load(), board_->position.step.load());
+    const std::uint64_t beats = board_->position.beats;
     const double cpu = process_->cpu_seconds();
-    if (ticks < 0 || position != last_position) {
-      last_position = position;
+    if (ticks < 0 || beats != last_beats) {
+      last_beats = beats;
       cpu_at_progress = cpu;
       ticks = 0;
     }
     // A collection may take time and memory in proportion to the heap, or to what has been put in
     // it.
-    const Bytes scale = board_->heap_bytes + position.second * 64;
+    const Bytes scale = board_->heap_bytes + board_->position.step * 64 + request_bytes;
     const bool slow = spec_.sanitized || (profile_ && profile_->has(TENURE_IS_JVM));
     const double patience =
         ((impatient ? 0.05 : 1) + static_cast<double>(scale) / (64 * mib)) * (slow ? 8 : 2);
@@ -86,7 +86,7 @@ std::optional<Violation> Worker::await_reply(bool impatient) {
   return std::nullopt;
 }
 
-Reply Worker::ask(const Message& request, bool impatient) {
+Reply Worker::ask(Message& request, bool impatient) {
   if (interrupted) throw Interrupted{};
   if (!process_) start();
   empty(output_);
@@ -94,7 +94,7 @@ Reply Worker::ask(const Message& request, bool impatient) {
 
   Reply reply;
   std::optional<Violation> death =
-      request.send(socket_.get()) ? await_reply(impatient) : std::nullopt;
+      request.send(socket_.get()) ? await_reply(request.size(), impatient) : std::nullopt;
   if (auto message = death ? std::nullopt : Message::receive(socket_.get())) {
     (*message)(reply);
   } else {
@@ -131,8 +131,12 @@ Profile Worker::probed_profile() {
 Verdict Worker::check(const Scenario& scenario, const Options& options) {
   profile();
   Request request = Request::check;
-  CheckRequest job{scenario, options.lenient, options.log_path};
-  return ask(Message()(request, job), options.impatient).verdict;
+  Message message;
+  {
+    CheckRequest job{scenario, options.lenient, options.log_path};
+    message(request, job);
+  }
+  return ask(message, options.impatient).verdict;
 }
 
 std::optional<Worker::Stop> Worker::search(const Plan& plan, std::uint64_t seed,

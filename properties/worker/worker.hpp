@@ -54,8 +54,8 @@ class Worker {
 
  private:
   void start();
-  protocol::Reply ask(const protocol::Message& request, bool impatient);
-  std::optional<Violation> await_reply(bool impatient);
+  protocol::Reply ask(protocol::Message& request, bool impatient);
+  std::optional<Violation> await_reply(std::size_t request_bytes, bool impatient);
 
   SubjectSpec spec_;
   std::optional<Profile> profile_;

@@ -27,7 +27,7 @@ std::string reprint(const std::string& text) {
   return printed;
 }
 
-struct Row {
+struct LogRow {
   std::string typed;
   std::string result;
 };
@@ -48,20 +48,20 @@ TEST(Log, RecordingsReprintByteForByteAndMatchTheirScenarios) {
 }
 
 TEST(Log, OtherSpellingsMeanTheSame) {
-  const std::initializer_list<Row> rows{
+  const std::initializer_list<LogRow> rows{
       {step(R"(,"note":{"eden":-1,"objects":[[null,1.5,[[]]]]},"x":"old")"), step("")},
       {"\r\n \n" + step(R"( , "oom" : false )") + "\r\n", step("")},
       {R"({"full":7,"threshold":6,"old":5,"to":4,"from":3,"eden":2,"step":1})", step("")},
       {step(R"(,"objects":[],"oom":true)"), step(R"(,"oom":true,"objects":[])")},
       {step(R"(,"objects":[[9, "to", 16]])"), step(R"(,"objects":[[9,"to",16]])")},
   };
-  for (const Row& row : rows) {
+  for (const LogRow& row : rows) {
     EXPECT_EQ(reprint("\uFEFF" + (heap_line + row.typed)), heap_line + row.result);
   }
 }
 
 TEST(Log, RefusalsNameTheLineAndTheCause) {
-  const std::initializer_list<Row> rows{
+  const std::initializer_list<LogRow> rows{
       {R"({"step":1,"eden":-8})", R"(l.jsonl:2:11: "eden" must be a whole number)"},
       {R"({"eden":1.5})", R"("eden" must be a whole number)"},
       {R"({"eden":"8"})", R"("eden" must be a whole number)"},
@@ -83,7 +83,7 @@ TEST(Log, RefusalsNameTheLineAndTheCause) {
       {"[1]", "one JSON object"},
       {"[0.003s][info][gc] Using Serial", "one JSON object"},
   };
-  for (const Row& row : rows) {
+  for (const LogRow& row : rows) {
     EXPECT_TRUE(says(refusal_of([&] { reprint(heap_line + row.typed); }), row.result));
   }
   EXPECT_TRUE(says(refusal_of([] { reprint("\n"); }), "the log is empty"));

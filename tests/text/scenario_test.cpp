@@ -21,7 +21,7 @@ std::string times(std::size_t count, std::string_view piece) {
   return text;
 }
 
-struct Row {
+struct ScenarioRow {
   std::string typed;
   std::string result;
 };
@@ -45,7 +45,7 @@ TEST(ScenarioText, ReadsEachFieldOfAStatement) {
 }
 
 TEST(ScenarioText, TypedStatementsMeanTheCleanForm) {
-  const std::initializer_list<Row> rows{
+  const std::initializer_list<ScenarioRow> rows{
       {"byte[] a = new byte[2 * 1024 * 1024];", "a = new byte[2M]"},
       {"byte[] b,a;\na=new byte[2*_1MB]; // comment", "a = new byte[2M]"},
       {"byte a[] = new byte[_1MB / 4], b = a;", "a = new byte[256K]\nb = a"},
@@ -74,13 +74,13 @@ TEST(ScenarioText, TypedStatementsMeanTheCleanForm) {
       {"a=null;//java", "a = null"},
       {"java -Xmx20M -Xmn10M Main; gc full", "gc full"},
   };
-  for (const Row& row : rows) {
+  for (const ScenarioRow& row : rows) {
     EXPECT_EQ(format_scenario(parse(row.typed)), format_scenario({}) + '\n' + row.result + '\n');
   }
 }
 
 TEST(ScenarioText, SettingsComeInAnyOrder) {
-  const std::initializer_list<Row> rows{
+  const std::initializer_list<ScenarioRow> rows{
       {"", "policy hotspot-17\nflags -Xms20M -Xmx20M -Xmn10M -XX:SurvivorRatio=8\n"},
       {"flags -Xmn4M\nVM options: -Xmx40M\n-Xms40M",
        "policy hotspot-17\nflags -Xms40M -Xmx40M -Xmn4M -XX:SurvivorRatio=8\n"},
@@ -89,7 +89,7 @@ TEST(ScenarioText, SettingsComeInAnyOrder) {
        "policy textbook dynamic-age=cumulative\nheap eden=4K survivor=512 old=32K\n"
        "flags -XX:-HandlePromotionFailure\nresident 32768\nhistory 1024 0 7\n"},
   };
-  for (const Row& row : rows) EXPECT_EQ(format_scenario(parse(row.typed)), row.result);
+  for (const ScenarioRow& row : rows) EXPECT_EQ(format_scenario(parse(row.typed)), row.result);
 }
 
 TEST(ScenarioText, FlagsMustSuitAForcedPolicy) {
@@ -102,7 +102,7 @@ TEST(ScenarioText, FlagsMustSuitAForcedPolicy) {
 }
 
 TEST(ScenarioText, RefusalsNameThePlaceAndTheCause) {
-  const std::initializer_list<Row> rows{
+  const std::initializer_list<ScenarioRow> rows{
       {"a = null\r\nb = c", ":2:5: no earlier statement assigns the variable 'c'"},
       {"a = a", ":1:5: no earlier statement"},
       {"byte[] a;\nhash a", ":2:6: no earlier statement"},
@@ -138,13 +138,14 @@ TEST(ScenarioText, RefusalsNameThePlaceAndTheCause) {
       {"\xFF\xFEg\0c\0"s, "UTF-16"},
       {"g\0c\0"s, "UTF-16"},
   };
-  for (const Row& row : rows) EXPECT_TRUE(says(refusal(row.typed), row.result)) << row.typed;
+  for (const ScenarioRow& row : rows)
+    EXPECT_TRUE(says(refusal(row.typed), row.result)) << row.typed;
 }
 
 TEST(ScenarioText, RefusesWhatIsPastALimit) {
   std::string variables;
   for (std::size_t i = 0; i <= max_variables; ++i) variables += 'v' + std::to_string(i) + "=null;";
-  const std::initializer_list<Row> rows{
+  const std::initializer_list<ScenarioRow> rows{
       {"new byte[2147483640]", "at most 2147483639"},
       {"new byte[18446744073709551616]", "too large"},
       {"new byte[4G * 4G]", "too large"},
@@ -162,7 +163,7 @@ TEST(ScenarioText, RefusesWhatIsPastALimit) {
       {"history" + times(max_history + 1, " 0"), "at most 10000 samples"},
       {variables, "at most 1000000 variables"},
   };
-  for (const Row& row : rows) EXPECT_TRUE(says(refusal(row.typed), row.result));
+  for (const ScenarioRow& row : rows) EXPECT_TRUE(says(refusal(row.typed), row.result));
 }
 
 TEST(ScenarioText, MessagesQuoteTheLineAsTypedAndHarmless) {
