@@ -11,7 +11,7 @@
 namespace tenure {
 namespace {
 
-// Work is in rough microseconds. Past the budget, only single statements are still deleted.
+// Work is in rough microseconds. Past the budget, statements are only deleted.
 constexpr std::uint64_t work_budget = 8'000'000;
 constexpr std::uint64_t slow_work_budget = 60'000'000;  // where each attempt starts a JVM
 
@@ -33,11 +33,12 @@ class Shrinker {
     try {
       drop_skipped_statements();
       do {
-        descend({delete_variables, scale_down, delete_runs, delete_one, reset_settings});
+        descend({delete_runs, delete_variables, scale_down, delete_one, reset_settings});
         take_detours(make_collections_explicit);
         descend_fully();
       } while (take_detours(unroll_loops) || take_detours(take_shortcuts) || take_a_walk());
       unlimited_ = true;
+      apply(delete_runs);
       apply(use_default_heap);
       while (apply(delete_one) || apply(fold_repeats)) {
       }
@@ -71,7 +72,7 @@ class Shrinker {
     std::uint64_t widest = 0;
     for (const Statement& each : scenario.statements)
       widest = std::max<std::uint64_t>(widest, each.shape.refs);
-    work += steps * (1 + std::min<std::uint64_t>(widest / 32, steps / 16));
+    work += steps * (1 + std::min<std::uint64_t>({widest / 32, steps / 16, 8}));
     if (profile_.has(TENURE_IS_JVM)) work += 200'000;
     if (verdict.violation && verdict.violation->rule == Rule::hang) work += 100'000;
     if (isolated_ || (verdict.violation && verdict.violation->rule == Rule::crash)) work += 3000;

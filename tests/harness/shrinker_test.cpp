@@ -104,8 +104,12 @@ Scenario ten_thousand_statements(const Profile& profile) {
 TEST(Shrinker, takes_ten_thousand_statements_and_stops_when_interrupted) {
   Worker worker(crooked("exits"));
   const Scenario scenario = ten_thousand_statements(worker.profile());
-  const Finding finding = shrink(worker, scenario, {});
-  EXPECT_LT(finding.attempts, 10'000U);
+  std::uint64_t attempts_while_long = 0;
+  const auto count = [&](const Finding& best) {
+    if (best.scenario.statements.size() > 100) attempts_while_long = best.attempts;
+  };
+  const Finding finding = shrink(worker, scenario, {}, {.on_progress = count});
+  EXPECT_LT(attempts_while_long, 100U);
   expect_minimal(worker, finding);
 
   const Finding partial =
