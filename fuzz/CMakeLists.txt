@@ -22,7 +22,7 @@ if(CMAKE_CXX_COMPILER_ID MATCHES "Clang" OR (TENURE_CLANG AND NOT TENURE_TESTS))
                              $<TARGET_PROPERTY:tenure_impl,INTERFACE_INCLUDE_DIRECTORIES>)
   tenure_make_fuzzer(tenure-fuzzer)
   target_link_libraries(tenure-fuzzer PRIVATE tenure::fuzz_entry)
-  set_target_properties(tenure-fuzzer PROPERTIES ENABLE_EXPORTS ON
+  set_target_properties(tenure-fuzzer PROPERTIES ENABLE_EXPORTS ON EXPORT_COMPILE_COMMANDS OFF
                         RUNTIME_OUTPUT_DIRECTORY ${TENURE_LIBEXEC})
 else()
   message(STATUS "No Clang: tenure-fuzzer is left out, and `tenure fuzz` will not run")

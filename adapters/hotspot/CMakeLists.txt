@@ -13,11 +13,13 @@ target_include_directories(tenure_jvm SYSTEM PUBLIC ${TENURE_JNI_INCLUDE} ${TENU
 find_package(Threads REQUIRED)
 target_link_libraries(tenure_jvm PUBLIC tenure::subject fmt::fmt Threads::Threads ${CMAKE_DL_LIBS})
 tenure_expose(tenure_jvm PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} hotspot)
+tenure_batch(tenure_jvm)
 
 add_library(tenure_subject_hotspot MODULE serial_spaces.cpp serial_subject.cpp warm_up.cpp)
 add_library(tenure_subject_hotspot-g1 MODULE g1_subject.cpp)
 foreach(name hotspot hotspot-g1)
   target_link_libraries(tenure_subject_${name} PRIVATE tenure_jvm)
+  tenure_batch(tenure_subject_${name})
   set_target_properties(tenure_subject_${name} PROPERTIES
                         PREFIX "" OUTPUT_NAME ${name}
                         LIBRARY_OUTPUT_DIRECTORY ${TENURE_LIBEXEC}/subjects

@@ -8,6 +8,8 @@ file(GLOB sources CONFIGURE_DEPENDS ${model}/text/*.cpp)
 add_library(fuzzed_readers STATIC EXCLUDE_FROM_ALL ${sources} ${model}/policy.cpp
             ${model}/scenario.cpp ${model}/settings.cpp)
 tenure_expose(fuzzed_readers PUBLIC ${model} model)
+set_target_properties(fuzzed_readers PROPERTIES EXPORT_COMPILE_COMMANDS OFF) # linted in model/
+tenure_batch(fuzzed_readers)
 target_link_libraries(fuzzed_readers PUBLIC fmt::fmt PRIVATE nlohmann_json::nlohmann_json)
 target_compile_definitions(fuzzed_readers PUBLIC _GLIBCXX_ASSERTIONS)
 target_compile_options(fuzzed_readers PUBLIC -O1 -gline-tables-only -fno-sanitize-recover=all
