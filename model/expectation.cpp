@@ -8,11 +8,11 @@ namespace tenure::model {
 namespace {
 
 template <class T>
-std::optional<Violation> compare(std::string what, const T& expected, const T& actual) {
+std::optional<Violation> compare(const std::string& what, const T& expected, const T& actual) {
   if (expected == actual) return std::nullopt;
   // The frame keeps a shrinker from settling for any other way to make the line false.
   return Violation{.rule = Rule::expectation,
-                   .what = std::move(what),
+                   .what = what,
                    .expected = fmt::to_string(expected),
                    .actual = fmt::to_string(actual),
                    .frame = fmt::format("{} in place of {}", actual, expected)};

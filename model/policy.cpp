@@ -74,6 +74,7 @@ const Item& find_named(const Range& items, std::string_view Item::*name_of, std:
   const auto found = std::ranges::find(items, name, name_of);
   if (found != items.end()) return *found;
   std::vector<std::string_view> names;
+  names.reserve(items.size());
   for (const Item& item : items) names.push_back(item.*name_of);
   throw InputError(fmt::format("unknown {} '{}': use {}", what, name, fmt::join(names, ", ")));
 }

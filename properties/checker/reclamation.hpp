@@ -18,7 +18,7 @@ class Reclamation {
   void saw_live(std::span<const ObjectId> live);
 
   // Both go by the last live set.
-  void check_footprint(const tenure_usage& after_full_collection) const;
+  void check_footprint(const tenure_usage& usage) const;  // after a full collection
   void check_out_of_memory(ObjectId refused, const tenure_usage& usage) const;
 
  private:

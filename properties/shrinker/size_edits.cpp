@@ -128,7 +128,7 @@ Edits lower_in_pairs(const Draft& draft) {
   if (draft.scenario.statements.size() > few_statements / 2) return edits;
   std::vector<Number> all = numbers_of(draft);
   std::erase_if(all, [](const Number& each) { return each.unit == 0; });
-  const auto lower = [&](std::vector<Number> group) {
+  const auto lower = [&](const std::vector<Number>& group) {
     Bytes most = ~Bytes{0};
     for (const Number& each : group) most = std::min(most, each.value * each.unit);
     for (Bytes less = std::bit_floor(most); less >= word_bytes; less /= 2) {
