@@ -15,7 +15,7 @@ constexpr std::array<std::string_view, 6> preset_names{"hotspot-17", "textbook",
                                                        "hotspot-8",  "hotspot-11", "hotspot-21"};
 constexpr std::array ops{Op::allocate, Op::assign, Op::load,     Op::store,   Op::copy,   Op::hash,
                          Op::lock,     Op::unlock, Op::gc_minor, Op::gc_full, Op::repeat, Op::end};
-constexpr std::uint64_t variables = 63;
+constexpr std::uint32_t variables = 63;
 constexpr Bytes most_space = 16 * mib;
 constexpr std::uint64_t most_refs = 65'535;
 constexpr std::uint64_t most_steps = 8192;
