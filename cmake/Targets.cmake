@@ -16,6 +16,13 @@ function(tenure_batch target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${TENURE_UNITY} UNITY_BUILD_BATCH_SIZE 13)
 endfunction()
 
+# The checker's time is spread over hundreds of small functions, so it pays to inline far more than
+# Clang does by itself.
+function(tenure_inline_eagerly target)
+  set(wanted $<AND:$<CXX_COMPILER_ID:Clang>,$<NOT:$<CONFIG:Debug>>>)
+  target_compile_options(${target} PRIVATE "$<${wanted}:SHELL:-mllvm -inline-threshold=1000>")
+endfunction()
+
 # Lets TARGET's users include PATH, a file or a folder, as <tenure/NAME>.
 function(tenure_expose target scope path name)
   set(root ${PROJECT_BINARY_DIR}/include/${target})

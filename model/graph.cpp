@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 namespace tenure::model {
 
@@ -14,45 +15,44 @@ Graph::Graph(const std::vector<std::string>& names, const Layout& layout)
   objects_.emplace_back();  // null_object
 }
 
-std::optional<std::string> Graph::out_of_range(Variable variable, std::uint64_t index,
-                                               std::uint64_t count) const {
-  if (value(variable) == null_object) return fmt::format("{} is null", name(variable));
-  const Shape shape = objects_[value(variable)].shape;
-  if (count <= shape.refs && index <= shape.refs - count) return std::nullopt;
-  return fmt::format("index {} is out of range: {} is {}, with {} references",
-                     index + std::max<std::uint64_t>(count, 1) - 1, name(variable),
-                     to_string(shape), shape.refs);
+Graph::Snag Graph::snag_in(const Statement& statement) const {
+  const Op op = statement.op;
+  if (op == Op::allocate) return Snag::none;
+  if (statement.source != no_variable && assigned_[statement.source] == 0) return Snag::unassigned;
+  const Object& source = objects_[value(statement.source)];
+  const Object& target = objects_[value(statement.target)];
+  const auto is_other_than_array = [](const Object& object) {
+    return object.number != 0 && object.shape.kind != Kind::ref_array;
+  };
+  const auto lacks = [](const Object& object, std::uint64_t index, std::uint64_t count) {
+    return object.number == 0 || count > object.shape.refs || index > object.shape.refs - count;
+  };
+  if (op == Op::store && lacks(target, statement.target_index, 1)) return Snag::target_range;
+  if (op == Op::load && lacks(source, statement.source_index, 1)) return Snag::source_range;
+  if (op == Op::unlock && source.number != 0 && source.locks == 0) return Snag::not_locked;
+  if (op != Op::copy) return Snag::none;
+  if (is_other_than_array(source)) return Snag::source_is_no_array;
+  if (is_other_than_array(target)) return Snag::target_is_no_array;
+  if (lacks(source, statement.source_index, statement.amount)) return Snag::source_range;
+  if (lacks(target, statement.target_index, statement.amount)) return Snag::target_range;
+  return Snag::none;
 }
 
-std::optional<std::string> Graph::obstacle_to_access(const Statement& statement) const {
-  const Variable source = statement.source;
-  const Variable target = statement.target;
-  if (source != no_variable && assigned_[source] == 0) {
-    return fmt::format("{} has not been assigned", name(source));
+std::string Graph::explain(Snag snag, const Statement& statement) const {
+  const bool in_target = snag == Snag::target_is_no_array || snag == Snag::target_range;
+  const Variable variable = in_target ? statement.target : statement.source;
+  if (snag == Snag::unassigned) return fmt::format("{} has not been assigned", name(variable));
+  if (snag == Snag::not_locked) return fmt::format("{} is not locked", name(variable));
+  if (value(variable) == null_object) return fmt::format("{} is null", name(variable));
+  const Shape shape = objects_[value(variable)].shape;
+  if (snag == Snag::source_is_no_array || snag == Snag::target_is_no_array) {
+    return fmt::format("copy needs an Object array, but {} is {}", name(variable),
+                       to_string(shape));
   }
-  switch (statement.op) {
-    case Op::load:
-      return out_of_range(source, statement.source_index, 1);
-    case Op::store:
-      return out_of_range(target, statement.target_index, 1);
-    case Op::copy:
-      for (const Variable array : {source, target}) {
-        if (value(array) == null_object || objects_[value(array)].shape.kind == Kind::ref_array) {
-          continue;
-        }
-        return fmt::format("copy needs an Object array, but {} is {}", name(array),
-                           to_string(objects_[value(array)].shape));
-      }
-      if (auto problem = out_of_range(source, statement.source_index, statement.amount)) {
-        return problem;
-      }
-      return out_of_range(target, statement.target_index, statement.amount);
-    case Op::unlock:
-      if (value(source) == null_object || objects_[value(source)].locks > 0) return std::nullopt;
-      return fmt::format("{} is not locked", name(source));
-    default:
-      return std::nullopt;
-  }
+  const std::uint64_t first = in_target ? statement.target_index : statement.source_index;
+  return fmt::format("index {} is out of range: {} is {}, with {} references",
+                     first + std::max<std::uint64_t>(statement.amount, 1) - 1, name(variable),
+                     to_string(shape), shape.refs);
 }
 
 ObjectId Graph::begin_new(Shape shape) {
@@ -132,30 +132,35 @@ void Graph::copy(const Statement& statement) {
 
 std::vector<char> Graph::reachable() const {
   std::vector<char> marks(slots());
-  std::vector<ObjectId> pending;
-  pending.reserve(slots());
+  marks[null_object] = 1;
   const auto reach = [&](ObjectId id) {
-    if (id == null_object || marks[id] != 0) return;
+    if (marks[id] != 0) return;
     marks[id] = 1;
-    pending.push_back(id);
+    if (!objects_[id].refs.empty()) pending_.push_back(id);
   };
   std::ranges::for_each(roots_, reach);
-  while (!pending.empty()) {
-    const ObjectId id = pending.back();
-    pending.pop_back();
+  while (!pending_.empty()) {
+    const ObjectId id = pending_.back();
+    pending_.pop_back();
     objects_[id].for_each_target(reach);
   }
+  marks[null_object] = 0;
   return marks;
 }
 
 void Graph::keep_only(const std::vector<char>& marks) {
   constexpr std::size_t spare_refs = 64;  // room that a free slot keeps for its next object
+  std::size_t free = free_slots_.size();
+  free_slots_.resize(slots());
+  // Whether an object died is as good as random, so it is counted with and not branched on.
   for (ObjectId id = 1; id < slots(); ++id) {
-    if (marks[id] != 0 || objects_[id].number == 0) continue;
-    objects_[id].number = 0;
-    if (objects_[id].refs.capacity() > spare_refs) objects_[id].refs = std::vector<ObjectId>();
-    free_slots_.push_back(id);
+    Object& object = objects_[id];
+    const ObjectNumber kept = marks[id] != 0 ? object.number : 0;
+    free_slots_[free] = id;
+    free += std::exchange(object.number, kept) != kept ? 1 : 0;
+    if (object.refs.capacity() > spare_refs && kept == 0) object.refs = std::vector<ObjectId>();
   }
+  free_slots_.resize(free);
 }
 
 std::string Graph::describe(ObjectId id) const {

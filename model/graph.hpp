@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -14,10 +15,10 @@ namespace tenure::model {
 struct Object {
   ObjectNumber number = 0;  // 0 in a free slot
   Shape shape;
-  Bytes size = 0;
-  std::uint64_t locks = 0;
-  bool was_locked = false;
   bool hashed = false;
+  bool was_locked = false;
+  std::uint64_t locks = 0;
+  Bytes size = 0;
   std::vector<ObjectId> refs;  // those past its end are null
 
   [[nodiscard]] ObjectId ref(std::uint32_t index) const {
@@ -29,13 +30,14 @@ struct Object {
   void for_each_target(Visit visit) const {
     // Large arrays are mostly runs of one value, which are skipped a block at a time.
     constexpr std::size_t block = 8;
-    std::size_t index = 0;
-    for (; index + block < refs.size(); index += block) {
-      if (index != 0 && std::equal(&refs[index], &refs[index + block], &refs[index - block]))
-        continue;
-      std::for_each(&refs[index], &refs[index + block], visit);
+    std::span<const ObjectId> rest = refs;
+    for (ObjectId last = null_object; rest.size() >= block; rest = rest.subspan(block)) {
+      ObjectId news = 0;
+      for (const ObjectId id : rest.first<block>()) news |= id ^ last;
+      if (news == 0) continue;
+      for (const ObjectId id : rest.first<block>()) visit(last = id);
     }
-    std::for_each(refs.begin() + static_cast<std::ptrdiff_t>(index), refs.end(), visit);
+    for (const ObjectId id : rest) visit(id);
   }
 };
 
@@ -58,8 +60,9 @@ class Graph {
 
   // Why the statement cannot run now: a null or out-of-range index, say.
   [[nodiscard]] std::optional<std::string> obstacle(const Statement& statement) const {
-    if (statement.op == Op::allocate) return std::nullopt;
-    return obstacle_to_access(statement);
+    const Snag snag = snag_in(statement);
+    if (snag == Snag::none) return std::nullopt;
+    return explain(snag, statement);
   }
 
   // A `new` has two halves, since the variable keeps its old object while the heap collects.
@@ -78,9 +81,18 @@ class Graph {
   [[nodiscard]] std::string describe(ObjectId id) const;
 
  private:
-  [[nodiscard]] std::optional<std::string> obstacle_to_access(const Statement& statement) const;
-  [[nodiscard]] std::optional<std::string> out_of_range(Variable variable, std::uint64_t index,
-                                                        std::uint64_t count) const;
+  enum class Snag : std::uint8_t {
+    none,
+    unassigned,
+    not_locked,
+    source_is_no_array,
+    target_is_no_array,
+    source_range,
+    target_range,
+  };
+
+  [[nodiscard]] Snag snag_in(const Statement& statement) const;
+  [[nodiscard]] std::string explain(Snag snag, const Statement& statement) const;
   void assign(Variable variable, ObjectId id);
   void store(ObjectId holder, std::uint32_t index, ObjectId id);
   void copy(const Statement& statement);
@@ -91,6 +103,7 @@ class Graph {
   std::vector<char> assigned_;
   std::vector<Object> objects_;
   std::vector<ObjectId> free_slots_;
+  mutable std::vector<ObjectId> pending_;  // room for reachable() to work in
   ObjectNumber created_ = 0;
 };
 

@@ -80,6 +80,10 @@ enum class Op : std::uint8_t {
 };
 
 constexpr bool is_step(Op op) { return op < Op::repeat; }
+// The steps that a policy has a say in. The others only change the graph.
+constexpr bool asks_heap(Op op) {
+  return op == Op::allocate || op == Op::gc_minor || op == Op::gc_full;
+}
 constexpr bool is_expectation(Op op) { return op >= Op::expect_space; }
 
 // The fields that an operation does not use keep their defaults.

@@ -39,19 +39,20 @@ struct Decision {
   // The object that it concerns; for age_passes_target, the age.
   std::uint32_t about = null_object;
 
-  explicit operator bool() const { return holds(left); }
+  explicit operator bool() const { return is_low() == (relation <= Relation::at_most); }
 
   // Whether one word, or one year of age, would have changed the answer.
   [[nodiscard]] bool at_boundary() const {
     const std::uint64_t unit = question == Question::below_threshold ? 1 : word_bytes;
-    return holds(left + unit) != holds(left) || (left >= unit && holds(left - unit) != holds(left));
+    const std::uint64_t first_high = right + (tie_is_low() ? 1 : 0);
+    return is_low() ? first_high - left <= unit : left - first_high < unit && left >= unit;
   }
 
  private:
-  [[nodiscard]] bool holds(std::uint64_t value) const {
-    if (value == right) return relation == Relation::at_most || relation == Relation::at_least;
-    return (value < right) == (relation <= Relation::at_most);
+  [[nodiscard]] bool tie_is_low() const {
+    return relation == Relation::at_most || relation == Relation::above;
   }
+  [[nodiscard]] bool is_low() const { return left == right ? tie_is_low() : left < right; }
 };
 
 enum class Outcome : std::uint8_t {
@@ -117,13 +118,20 @@ struct Trace {
   bool wanted = true;                      // if not, it stays empty
 
   bool ask(Decision decision) {
-    if (wanted) entries.emplace_back() = decision;
+    if (wanted) add<Decision>() = decision;
     return static_cast<bool>(decision);
   }
   void note(Outcome outcome, ObjectId object = null_object, std::uint64_t amount = 0) {
-    if (wanted) entries.emplace_back() = Event{outcome, object, amount};
+    if (wanted) add<Event>() = {outcome, object, amount};
   }
   [[nodiscard]] bool has(Outcome outcome) const;
+
+ private:
+  // Filling an entry in place is several times as fast as copying one in.
+  template <class Kind>
+  Kind& add() {
+    return std::get<Kind>(entries.emplace_back(std::in_place_type<Kind>));
+  }
 };
 
 // The rule that each belongs to, and a short name for tables.

@@ -121,7 +121,7 @@ std::optional<std::string> Profile::obstacle(const Settings& settings) const {
       "subject {} is a JVM, which cannot be given a `heap` line: size it with -Xmx and -Xmn", name);
 }
 
-std::optional<std::string> Profile::obstacle(const Statement& statement, const Graph& graph) const {
+std::optional<std::string> Profile::limit_on(const Statement& statement, const Graph& graph) const {
   const auto cannot = [this](const char* what) { return fmt::format("subject {} {}", name, what); };
   const Op op = statement.op;
   if (op == Op::gc_minor && has(TENURE_NO_MINOR_ON_REQUEST)) {

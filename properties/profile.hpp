@@ -36,9 +36,18 @@ struct Profile {
   // Why the subject cannot run this.
   [[nodiscard]] std::optional<std::string> obstacle(const Settings& settings) const;
   [[nodiscard]] std::optional<std::string> obstacle(const Statement& statement,
-                                                    const Graph& graph) const;
+                                                    const Graph& graph) const {
+    constexpr std::uint32_t limits =
+        TENURE_NO_MINOR_ON_REQUEST | TENURE_NO_INSTANCES | TENURE_LOCKS_ARE_ROOTS;
+    if (has_hashes && has_locks && !has(limits)) return std::nullopt;
+    return limit_on(statement, graph);
+  }
   // The checks that its declaration does not allow, each with what would allow it.
   [[nodiscard]] std::vector<std::string> left_out() const;
+
+ private:
+  [[nodiscard]] std::optional<std::string> limit_on(const Statement& statement,
+                                                    const Graph& graph) const;
 };
 
 // Throws InputError, naming what is wrong with the declaration.

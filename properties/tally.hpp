@@ -29,8 +29,8 @@ struct Tally {
   model::Exactness exactness;
 
   static Side side_of(const model::Decision& decision) {
-    if (decision.at_boundary()) return decision ? barely_yes : barely_no;
-    return decision ? yes : no;
+    constexpr std::array sides{no, barely_no, yes, barely_yes};
+    return sides[(decision ? 2 : 0) + (decision.at_boundary() ? 1 : 0)];
   }
 
   void count(const model::Trace& trace);

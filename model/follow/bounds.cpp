@@ -9,10 +9,10 @@
 namespace tenure::model {
 namespace {
 
-using Verdict = std::optional<Violation>;
+using Mismatch = std::optional<Violation>;
 
-Verdict check_range(Rule rule, std::string what, std::uint64_t least, std::uint64_t most,
-                    std::uint64_t actual) {
+Mismatch check_range(Rule rule, std::string what, std::uint64_t least, std::uint64_t most,
+                     std::uint64_t actual) {
   if (actual >= least && actual <= most) return std::nullopt;
   return Violation{rule, std::move(what),
                    least == most ? fmt::to_string(least) : fmt::format("{} to {}", least, most),
@@ -26,8 +26,8 @@ BySpace<Bytes> object_bytes(const Config& config, const Graph& graph, const Obse
   return bytes;
 }
 
-Verdict check_ages(const Config& config, const Graph& graph, const Heap& before,
-                   const Observation& seen) {
+Mismatch check_ages(const Config& config, const Graph& graph, const Heap& before,
+                    const Observation& seen) {
   std::vector<Placement> was(graph.slots());
   for (const Space space : all_spaces) {
     for (const Cell& cell : before.cells[space]) was[cell.id] = {.space = space, .age = cell.age};
@@ -48,8 +48,8 @@ Verdict check_ages(const Config& config, const Graph& graph, const Heap& before,
 }
 
 // Old's own live objects stay at its bottom, in order.
-Verdict check_old_order(const Graph& graph, const Heap& before, const Observation& seen,
-                        const std::vector<char>& live) {
+Mismatch check_old_order(const Graph& graph, const Heap& before, const Observation& seen,
+                         const std::vector<char>& live) {
   auto next = std::ranges::find(seen.objects, Space::old, &Placement::space);
   for (const Cell& cell : before.cells[Space::old]) {
     if (live[cell.id] == 0) continue;
@@ -64,8 +64,8 @@ Verdict check_old_order(const Graph& graph, const Heap& before, const Observatio
 
 }  // namespace
 
-Verdict check_bounds(const Config& config, const Graph& graph, const Heap& before,
-                     const Step& step) {
+Mismatch check_bounds(const Config& config, const Graph& graph, const Heap& before,
+                      const Step& step) {
   const Observation& seen = step.seen;
   std::vector<char> live = graph.reachable();
   if (seen.placed && step.fresh != null_object) live[step.fresh] = 1;

@@ -10,7 +10,7 @@
 namespace tenure::model {
 namespace {
 
-using Verdict = std::optional<Violation>;
+using Mismatch = std::optional<Violation>;
 
 // Adds the model's last few comparisons of those that `relevant` picks.
 template <class Predicate>
@@ -108,8 +108,8 @@ bool same_objects(const Heap& heap, const Observation& seen) {
   return next == seen.objects.end();
 }
 
-Verdict compare_objects(const Comparison& c, const Heap& heap, const Observation& seen,
-                        bool after_full) {
+Mismatch compare_objects(const Comparison& c, const Heap& heap, const Observation& seen,
+                         bool after_full) {
   if (same_objects(heap, seen)) return std::nullopt;
   if (auto odd = compare_membership(c.graph, heap.occupants(c.graph.slots()), seen, after_full)) {
     return odd;
@@ -137,8 +137,8 @@ Verdict compare_objects(const Comparison& c, const Heap& heap, const Observation
                    c.graph.describe(first->id), c.graph.describe(other->id)};
 }
 
-Verdict compare_totals(const Comparison& c, const Heap& heap, const Observation& seen,
-                       bool after_full) {
+Mismatch compare_totals(const Comparison& c, const Heap& heap, const Observation& seen,
+                        bool after_full) {
   if (seen.threshold != heap.threshold) {
     return because_of_rule(c, {Rule::dynamic_age, "the threshold for the next minor collection",
                                fmt::to_string(heap.threshold), fmt::to_string(seen.threshold)});
@@ -164,8 +164,8 @@ Verdict compare_totals(const Comparison& c, const Heap& heap, const Observation&
 
 }  // namespace
 
-Verdict compare_membership(const Graph& graph, const std::vector<char>& expected,
-                           const Observation& seen, bool after_full) {
+Mismatch compare_membership(const Graph& graph, const std::vector<char>& expected,
+                            const Observation& seen, bool after_full) {
   std::vector<char> listed(graph.slots());
   for (const Placement& object : seen.objects) {
     const std::string name = object.id != null_object ? graph.describe(object.id)
@@ -188,8 +188,8 @@ Verdict compare_membership(const Graph& graph, const std::vector<char>& expected
   return std::nullopt;
 }
 
-Verdict Comparison::of_collection(const Heap& heap, std::optional<Collection> kind,
-                                  std::size_t index, const Report* report) const {
+Mismatch Comparison::of_collection(const Heap& heap, std::optional<Collection> kind,
+                                   std::size_t index, const Report* report) const {
   const auto reported = report != nullptr ? std::optional(report->kind) : std::nullopt;
   if (report != nullptr && kind == reported) {
     const bool full = kind == Collection::full;
@@ -210,7 +210,7 @@ Verdict Comparison::of_collection(const Heap& heap, std::optional<Collection> ki
   return because_of_pause(*this, std::move(violation));
 }
 
-Verdict Comparison::of_step(const Heap& heap, std::optional<Space> placed, bool collected) const {
+Mismatch Comparison::of_step(const Heap& heap, std::optional<Space> placed, bool collected) const {
   const Observation& seen = step.seen;
   if (collected != seen.collected) {
     return misplaced(*this, "collections in this step", collected ? "at least one" : "none",

@@ -23,6 +23,7 @@ class Replay final : public Witness {
   // outcome then this one does, since free space only shrinks while a collection runs.
   void arrange(std::vector<Cell>& survivors) override {
     if (!order_.empty()) return survivors.assign(order_.begin(), order_.end());
+    if (survivors.size() < 2) return;
     const std::vector<Cell> unordered = survivors;
     std::vector<const Cell*> waiting(comparison_.graph.slots());
     for (const Cell& cell : unordered) waiting[cell.id] = &cell;

@@ -10,6 +10,16 @@
 #include "tenure/properties/checker/snapshot.hpp"
 
 namespace tenure {
+namespace {
+
+template <std::size_t Count, class Value>
+bool is_same_block(const Value* one, const Value* other) {
+  Value difference = 0;
+  for (std::size_t i = 0; i < Count; ++i) difference |= one[i] ^ other[i];
+  return difference == 0;
+}
+
+}  // namespace
 
 Inspector::Inspector(const OpenHeap& heap, const Graph& graph, const Profile& profile)
     : heap_(heap),
@@ -19,6 +29,7 @@ Inspector::Inspector(const OpenHeap& heap, const Graph& graph, const Profile& pr
       refs_last_(profile.claims != 0 && subject_.same == nullptr && subject_.release == nullptr) {
   constexpr std::size_t usual = 64;
   known_.reserve(usual);
+  known_.push_back({.space = Space::old});  // null, which no remembered set holds
   objects_.reserve(usual);
   for (auto* ids : {&ids_, &live_, &pending_, &old_ids_}) ids->reserve(usual);
 }
@@ -26,6 +37,7 @@ Inspector::Inspector(const OpenHeap& heap, const Graph& graph, const Profile& pr
 void Inspector::inspect(const Walk& walk) {
   known_.resize(graph_.slots());
   reached_.assign(graph_.slots(), 0);
+  reached_[null_object] = 1;
   live_.clear();
   if (has_snapshot_) {
     // One more, for an object that is being allocated; twice, for a collector that lists originals.
@@ -74,26 +86,33 @@ void Inspector::visit_dead_old_objects() {
   }
 }
 
-void Inspector::visit(ObjectId expected, tenure_ref actual, Origin origin) {
-  if (expected == null_object || actual == 0) {
-    if (expected != null_object || actual != 0) wrong_reference(expected, actual, origin);
-  } else if (reached_[expected] == 0) {
-    identify(expected, actual, origin);
-  } else if (!heap_.same(known_[expected].ref, actual)) {
+inline void Inspector::visit(ObjectId expected, tenure_ref actual, Origin origin) {
+  if (reached_[expected] == 0 && actual != 0) return identify(expected, actual, origin);
+  if (reached_[expected] == 0 || !heap_.same(known_[expected].ref, actual)) {
     wrong_reference(expected, actual, origin);
   }
+}
+
+// 1 + its index in the snapshot, or 0.
+std::size_t Inspector::position_of(tenure_ref ref) const {
+  // A walk mostly goes from an object to its neighbour, and on a large heap the table is far away.
+  constexpr std::size_t many = 1024;
+  if (objects_.size() > many) {
+    for (const std::size_t near : {last_position_ + 1, last_position_ - 1}) {
+      if (near - 1 < objects_.size() && objects_[near - 1].ref == ref) return near;
+    }
+  }
+  const std::size_t position = table_.find(ref);
+  if (position != 0 || subject_.same == nullptr) return position;
+  const auto same = [&](const tenure_object& each) { return heap_.same(each.ref, ref); };
+  return (std::ranges::find_if(objects_, same) - objects_.begin() + 1) % (objects_.size() + 1);
 }
 
 void Inspector::identify(ObjectId id, tenure_ref ref, Origin origin) {
   Known& known = known_[id];
   const Object& object = graph_[id];
   if (has_snapshot_) {
-    std::size_t position = table_.find(ref);
-    if (position == 0 && subject_.same != nullptr) {
-      const auto same = [&](const tenure_object& each) { return heap_.same(each.ref, ref); };
-      position =
-          (std::ranges::find_if(objects_, same) - objects_.begin() + 1) % (objects_.size() + 1);
-    }
+    const std::size_t position = last_position_ = position_of(ref);
     if (position == 0 || ids_[position - 1] != null_object) wrong_reference(id, ref, origin);
     const tenure_object& listed = objects_[position - 1];
     if (listed.size_bytes != object.size) {
@@ -126,33 +145,30 @@ void Inspector::identify(ObjectId id, tenure_ref ref, Origin origin) {
   if (graph_rule_ == Rule::no_live_object_lost) live_.push_back(id);
 }
 
-// Calls `check` for the loaded fields of `holder` in a range. It leaves out those that are rightly
-// null and, unless `repeats` matter, blocks that are on both sides the same as the one before.
+// Calls `check` for the loaded fields of `holder` in a range. It leaves out blocks that are on both
+// sides the same as the one before, unless `check` said there that a field's index matters too.
 template <class Check>
 void Inspector::for_each_odd_field(ObjectId holder, std::uint32_t index, std::uint32_t end,
-                                   bool repeats, Check check) const {
+                                   Check check) const {
   constexpr std::uint32_t block = 8;
   const ObjectId* const expected = graph_[holder].refs.data();
   const tenure_ref* const actual = fields_.data();
   const auto stored =
       static_cast<std::uint32_t>(std::min<std::size_t>(graph_[holder].refs.size(), end));
-  for (const std::uint32_t first = index; index < stored;) {
-    const std::uint32_t block_end = std::min(index + block, stored);
-    if (index != first && block_end - index == block) {
-      tenure_ref any = 0;
-      tenure_ref news = 0;
-      for (std::uint32_t i = index; i < index + block; ++i) {
-        any |= expected[i] | actual[i];
-        news |= (expected[i] ^ expected[i - block]) | (actual[i] ^ actual[i - block]);
-      }
-      if ((repeats ? any : news) == 0) index = block_end;
+  while (index < stored) {
+    const std::uint32_t start = index;
+    bool index_matters = false;
+    for (const std::uint32_t stop = std::min(index + block, stored); index < stop; ++index) {
+      if ((expected[index] | actual[index]) != 0) index_matters |= check(index, expected[index]);
     }
-    for (; index < block_end; ++index) {
-      if ((expected[index] | actual[index]) != 0) check(index, expected[index]);
+    while (!index_matters && index + block <= stored &&
+           is_same_block<block>(&expected[index], &expected[start]) &&
+           is_same_block<block>(&actual[index], &actual[start])) {
+      index += block;
     }
   }
   tenure_ref any = 0;
-  for (std::uint32_t rest = index; rest < end; ++rest) any |= actual[rest];
+  for (std::size_t rest = index; rest < end; ++rest) any |= actual[rest];
   for (; any != 0 && index < end; ++index) check(index, null_object);
 }
 
@@ -165,11 +181,10 @@ void Inspector::scan_pending(bool live, const Walk& walk) {
     if (object.shape.refs == 0) continue;
     heap_.load_all(known_[id].ref, object.shape.refs, fields_);
     const bool remembers = walk.check_remembered && known_[id].space == Space::old;
-    for_each_odd_field(id, 0, object.shape.refs, remembers,
-                       [&](std::uint32_t index, ObjectId target) {
-                         visit(target, fields_[index], {id, index});
-                         if (remembers) check_remembered(id, index, target);
-                       });
+    for_each_odd_field(id, 0, object.shape.refs, [&](std::uint32_t index, ObjectId target) {
+      visit(target, fields_[index], {id, index});
+      return remembers && check_remembered(id, index, target);
+    });
   }
 }
 
@@ -203,8 +218,8 @@ void Inspector::admit(ObjectId fresh, tenure_ref ref, const tenure_object* place
     }
   }
   if (object.shape.refs != 0) heap_.load_all(ref, object.shape.refs, fields_);
-  for_each_odd_field(fresh, 0, object.shape.refs, false, [&](std::uint32_t index, ObjectId) {
-    if (fields_[index] == 0) return;
+  for_each_odd_field(fresh, 0, object.shape.refs, [&](std::uint32_t index, ObjectId) {
+    if (fields_[index] == 0) return false;
     breach(Rule::new_object_zeroed, describe({fresh, index}), "null", "not null");
   });
   if (object.shape.bytes != 0) {
@@ -231,7 +246,7 @@ void Inspector::check_reference(ObjectId expected, tenure_ref actual, Origin ori
 void Inspector::check_field(ObjectId holder, tenure_ref holder_ref, std::uint32_t index) const {
   const ObjectId target = graph_[holder].ref(index);
   check_reference(target, subject_.load(heap_.heap, holder_ref, index), {holder, index});
-  if (refs_last_) check_remembered(holder, index, target);
+  if (refs_last_ && known_[holder].space == Space::old) check_remembered(holder, index, target);
 }
 
 void Inspector::check_fields(ObjectId holder, tenure_ref holder_ref, std::uint32_t first,
@@ -244,19 +259,21 @@ void Inspector::check_fields(ObjectId holder, tenure_ref holder_ref, std::uint32
   }
   heap_.load_all(holder_ref, first + count, fields_);
   const bool remembers = refs_last_ && known_[holder].space == Space::old;
-  for_each_odd_field(holder, first, first + count, remembers,
-                     [&](std::uint32_t index, ObjectId target) {
-                       check_reference(target, fields_[index], {holder, index});
-                       if (remembers) check_remembered(holder, index, target);
-                     });
+  for_each_odd_field(holder, first, first + count, [&](std::uint32_t index, ObjectId target) {
+    check_reference(target, fields_[index], {holder, index});
+    return remembers && check_remembered(holder, index, target);
+  });
 }
 
-void Inspector::check_remembered(ObjectId holder, std::uint32_t index, ObjectId target) const {
-  if (subject_.remembers == nullptr || target == null_object ||
-      known_[holder].space != Space::old || known_[target].space == Space::old ||
-      subject_.remembers(heap_.heap, known_[holder].ref, index)) {
-    return;
-  }
+// For an old holder. Returns whether there was anything to remember.
+inline bool Inspector::check_remembered(ObjectId holder, std::uint32_t index,
+                                        ObjectId target) const {
+  if (known_[target].space == Space::old || subject_.remembers == nullptr) return false;
+  if (subject_.remembers(heap_.heap, known_[holder].ref, index)) return true;
+  not_remembered(holder, index, target);
+}
+
+void Inspector::not_remembered(ObjectId holder, std::uint32_t index, ObjectId target) const {
   breach(Rule::remembered_set,
          fmt::format("{}, from old to {}", describe({holder, index}), graph_.describe(target)),
          "remembered", "not remembered");

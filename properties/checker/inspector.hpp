@@ -32,7 +32,11 @@ class Inspector {
   [[nodiscard]] const std::vector<tenure_object>& objects() const { return objects_; }
   [[nodiscard]] const std::vector<ObjectId>& ids() const { return ids_; }
   [[nodiscard]] const std::vector<ObjectId>& live() const { return live_; }
-  [[nodiscard]] const std::vector<char>& reached() const { return reached_; }
+  // Marks each id that the last inspection reached, and one more.
+  const std::vector<char>& reached_and(ObjectId fresh) {
+    reached_[fresh] = 1;
+    return reached_;
+  }
 
   // Only what a step touched.
   void admit(ObjectId fresh, tenure_ref ref, const tenure_object* place);
@@ -53,14 +57,16 @@ class Inspector {
   };
 
   void visit(ObjectId expected, tenure_ref actual, Origin origin);
+  [[nodiscard]] std::size_t position_of(tenure_ref ref) const;
   void identify(ObjectId id, tenure_ref ref, Origin origin);
   template <class Check>
-  void for_each_odd_field(ObjectId holder, std::uint32_t index, std::uint32_t end, bool repeats,
+  void for_each_odd_field(ObjectId holder, std::uint32_t index, std::uint32_t end,
                           Check check) const;
   void scan_pending(bool live, const Walk& walk);
   void visit_dead_old_objects();
   void check_contents(ObjectId id, tenure_ref ref);
-  void check_remembered(ObjectId holder, std::uint32_t index, ObjectId target) const;
+  bool check_remembered(ObjectId holder, std::uint32_t index, ObjectId target) const;
+  [[noreturn]] void not_remembered(ObjectId holder, std::uint32_t index, ObjectId target) const;
   [[nodiscard]] std::span<std::byte> payload_of(ObjectId id, tenure_ref ref) const;
   [[nodiscard]] std::string describe(Origin origin) const;
   [[noreturn]] void wrong_reference(ObjectId expected, tenure_ref actual, Origin origin) const;
@@ -78,6 +84,7 @@ class Inspector {
   std::vector<tenure_object> objects_;
   std::vector<ObjectId> ids_;
   RefTable table_;  // to 1 + the index in objects_, or without snapshot() to the id
+  std::size_t last_position_ = 0;
   std::vector<char> reached_;
   std::vector<ObjectId> live_;
   std::vector<ObjectId> pending_;

@@ -77,8 +77,8 @@ OpenHeap::OpenHeap(const tenure_subject& its_subject, const Scenario& scenario,
 }
 
 tenure_usage OpenHeap::usage() const {
-  tenure_usage usage{};
-  if (subject.usage != nullptr) subject.usage(heap, &usage);
+  tenure_usage usage;
+  read_usage(usage);
   return usage;
 }
 

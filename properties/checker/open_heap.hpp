@@ -21,6 +21,10 @@ class OpenHeap {
   OpenHeap& operator=(const OpenHeap&) = delete;
   ~OpenHeap() { subject.close(heap); }
 
+  void read_usage(tenure_usage& usage) const {
+    usage = {};
+    if (subject.usage != nullptr) subject.usage(heap, &usage);
+  }
   [[nodiscard]] tenure_usage usage() const;
   [[nodiscard]] tenure_object locate(tenure_ref ref) const;
   [[nodiscard]] tenure_ref allocate(Shape shape) const;

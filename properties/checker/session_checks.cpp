@@ -17,6 +17,14 @@ void copy_totals(const tenure_usage& usage, Observation& seen) {
   seen.full_collections = usage.full_collections;
 }
 
+bool has_totals(const Heap& heap, const tenure_usage& usage) {
+  std::uint64_t difference = heap.threshold ^ usage.threshold;
+  for (std::size_t i = 0; i < all_spaces.size(); ++i) {
+    difference |= heap.used.values[i] ^ usage.used_bytes[i];
+  }
+  return difference == 0 && heap.full_collections == usage.full_collections;
+}
+
 // A walk costs about this many allocations.
 std::uint64_t cost_of_walk(const Graph& graph, const std::vector<ObjectId>& live) {
   std::uint64_t bytes = 0;
@@ -105,16 +113,22 @@ void Session::check_aftermath(Collection kind, const Observation& seen, const te
 }
 
 void Session::conclude(Op op, ObjectId fresh, tenure_ref ref, const tenure_object* place) {
-  const tenure_usage usage = heap_.usage();
-  if (usage.minor_collections < usage_.minor_collections ||
-      usage.full_collections < usage_.full_collections) {
+  const std::uint64_t minors_before = usage_.minor_collections;
+  const std::uint64_t fulls_before = usage_.full_collections;
+  heap_.read_usage(usage_);
+  const tenure_usage& usage = usage_;
+  if (usage.minor_collections < minors_before || usage.full_collections < fulls_before) {
     throw InputError(fmt::format(
         "subject {} gave an impossible answer: a count of collections in usage() went down",
         profile_.name));
   }
-  const std::uint64_t minors = usage.minor_collections - usage_.minor_collections;
-  const std::uint64_t fulls = usage.full_collections - usage_.full_collections;
-  usage_ = usage;
+  const std::uint64_t minors = usage.minor_collections - minors_before;
+  const std::uint64_t fulls = usage.full_collections - fulls_before;
+  // Of a step that only changes the graph, the model asks no more than this.
+  if (!asks_heap(op) && follower_ && options_.log == nullptr && minors + fulls == 0 &&
+      has_totals(follower_->heap(), usage)) {
+    return;
+  }
   if (op == Op::allocate) {
     unasked_collections_ += minors + fulls;
     ++(ref != 0 ? allocations_ : refusals_);
@@ -157,9 +171,7 @@ void Session::conclude(Op op, ObjectId fresh, tenure_ref ref, const tenure_objec
 
   // With no collection, the model still holds the young garbage that the walk did not reach.
   if (seen_.collected || (looks && profile_.claims == 0)) {
-    std::vector<char> kept = inspector_.reached();
-    kept[fresh] = 1;
-    graph_.keep_only(kept);
+    graph_.keep_only(inspector_.reached_and(fresh));
   }
 }
 

@@ -69,9 +69,10 @@ Author::Author(Settings settings, const Profile& profile, Dice& dice, std::size_
 }
 
 void Author::improvise() {
-  const auto chosen =
-      std::ranges::upper_bound(cumulative_weights_, dice_.below(cumulative_weights_.back()));
-  (this->*moves()[chosen - cumulative_weights_.begin()].make)();
+  const std::uint32_t drawn = dice_.below(cumulative_weights_.back());
+  std::uint32_t chosen = 0;  // counting has no branch to mispredict, as a search would
+  for (const std::uint32_t total : cumulative_weights_) chosen += total <= drawn ? 1 : 0;
+  (this->*moves()[chosen].make)();
 }
 
 bool Author::run(const Statement& statement) {
