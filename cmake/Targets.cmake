@@ -31,6 +31,17 @@ function(tenure_expose target scope path name)
   target_include_directories(${target} ${scope} $<BUILD_INTERFACE:${root}>)
 endfunction()
 
+# tenure_built_in_subject(NAME SOURCES…) makes tenure_subject_NAME, which `--subject NAME` loads.
+function(tenure_built_in_subject name)
+  add_library(tenure_subject_${name} MODULE ${ARGN})
+  target_link_libraries(tenure_subject_${name} PRIVATE tenure::subject)
+  target_link_options(tenure_subject_${name} PRIVATE LINKER:--exclude-libs,ALL)
+  set_target_properties(tenure_subject_${name} PROPERTIES
+                        PREFIX "" OUTPUT_NAME ${name}
+                        LIBRARY_OUTPUT_DIRECTORY ${TENURE_LIBEXEC}/subjects
+                        CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+endfunction()
+
 # tenure_test(NAME SOURCES … LIBRARIES …) makes a GoogleTest program that CTest runs case by case.
 function(tenure_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")

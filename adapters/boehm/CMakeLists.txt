@@ -5,9 +5,6 @@ if(NOT TENURE_BOEHM_INCLUDE OR NOT TENURE_BOEHM_LIBRARY)
   return()
 endif()
 
-add_library(tenure_subject_boehm MODULE boehm_subject.cpp)
+tenure_built_in_subject(boehm boehm_subject.cpp)
 target_include_directories(tenure_subject_boehm SYSTEM PRIVATE ${TENURE_BOEHM_INCLUDE})
-target_link_libraries(tenure_subject_boehm PRIVATE tenure::subject ${TENURE_BOEHM_LIBRARY})
-set_target_properties(tenure_subject_boehm PROPERTIES
-                      PREFIX "" OUTPUT_NAME boehm LIBRARY_OUTPUT_DIRECTORY ${TENURE_LIBEXEC}/subjects
-                      CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+target_link_libraries(tenure_subject_boehm PRIVATE ${TENURE_BOEHM_LIBRARY})

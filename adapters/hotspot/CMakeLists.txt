@@ -15,14 +15,9 @@ target_link_libraries(tenure_jvm PUBLIC tenure::subject fmt::fmt Threads::Thread
 tenure_expose(tenure_jvm PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} hotspot)
 tenure_batch(tenure_jvm)
 
-add_library(tenure_subject_hotspot MODULE serial_spaces.cpp serial_subject.cpp warm_up.cpp)
-add_library(tenure_subject_hotspot-g1 MODULE g1_subject.cpp)
+tenure_built_in_subject(hotspot serial_spaces.cpp serial_subject.cpp warm_up.cpp)
+tenure_built_in_subject(hotspot-g1 g1_subject.cpp)
 foreach(name hotspot hotspot-g1)
   target_link_libraries(tenure_subject_${name} PRIVATE tenure_jvm)
   tenure_batch(tenure_subject_${name})
-  set_target_properties(tenure_subject_${name} PROPERTIES
-                        PREFIX "" OUTPUT_NAME ${name}
-                        LIBRARY_OUTPUT_DIRECTORY ${TENURE_LIBEXEC}/subjects
-                        CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
-  target_link_options(tenure_subject_${name} PRIVATE LINKER:--exclude-libs,ALL)
 endforeach()

@@ -5,9 +5,6 @@ if(NOT TENURE_LUA_INCLUDE OR NOT TENURE_LUA_LIBRARY)
   return()
 endif()
 
-add_library(tenure_subject_lua MODULE lua_subject.cpp)
+tenure_built_in_subject(lua lua_subject.cpp)
 target_include_directories(tenure_subject_lua SYSTEM PRIVATE ${TENURE_LUA_INCLUDE})
-target_link_libraries(tenure_subject_lua PRIVATE tenure::subject ${TENURE_LUA_LIBRARY})
-set_target_properties(tenure_subject_lua PROPERTIES
-                      PREFIX "" OUTPUT_NAME lua LIBRARY_OUTPUT_DIRECTORY ${TENURE_LIBEXEC}/subjects
-                      CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+target_link_libraries(tenure_subject_lua PRIVATE ${TENURE_LUA_LIBRARY})

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 #include <spawn.h>
 #include <sys/mman.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -50,6 +51,12 @@ std::string tail_of(const Descriptor& file, std::size_t most_bytes) {
   return text;
 }
 
+std::array<Descriptor, 2> socket_pair() {
+  std::array<int, 2> ends{-1, -1};
+  socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data());
+  return {Descriptor(ends[0]), Descriptor(ends[1])};
+}
+
 void empty(const Descriptor& file) {
   if (ftruncate(file.get(), 0) != 0) throw std::system_error(errno, std::generic_category());
 }
@@ -74,7 +81,11 @@ Process::Process(const Launch& launch) {
 
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_addopen(&actions, 0, "/dev/null", O_RDONLY, 0);
+  if (launch.input) {
+    posix_spawn_file_actions_adddup2(&actions, *launch.input, 0);
+  } else {
+    posix_spawn_file_actions_addopen(&actions, 0, "/dev/null", O_RDONLY, 0);
+  }
   std::vector<Descriptor> sources;  // copies above every target, so that none is overwritten
   for (const int descriptor : launch.descriptors) {
     sources.emplace_back(fcntl(descriptor, F_DUPFD_CLOEXEC, launch.descriptors.size() + 1));

@@ -4,6 +4,7 @@
 #include <sys/resource.h>
 #include <sys/types.h>
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -37,6 +38,9 @@ std::string tail_of(const Descriptor& file, std::size_t most_bytes);
 
 void empty(const Descriptor& file);
 
+// Two connected ends, which no child inherits unless it is given one.
+std::array<Descriptor, 2> socket_pair();
+
 // Maps `size` bytes of a file in memory, which grows to that size. Throws std::system_error.
 void* map_shared(int descriptor, std::size_t size);
 void unmap_shared(void* memory, std::size_t size);
@@ -62,9 +66,10 @@ class Shared {
 class Process {
  public:
   struct Launch {
-    std::vector<std::string> command;      // searched on PATH, and never read by a shell
-    std::vector<std::string> environment;  // NAME=VALUE, on top of ours
-    std::vector<int> descriptors;          // ours, which become its 1, 2, 3 and so on
+    std::vector<std::string> command;         // searched on PATH, and never read by a shell
+    std::vector<std::string> environment;     // NAME=VALUE, on top of ours
+    std::vector<int> descriptors;             // ours, which become its 1, 2, 3 and so on
+    std::optional<int> input = std::nullopt;  // ours, which becomes its 0 in place of /dev/null
   };
 
   // It gets a process group of its own, so Ctrl-C reaches only us. Throws InputError.
