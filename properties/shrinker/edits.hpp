@@ -33,6 +33,10 @@ Edits replace_statements(const Draft& draft);
 Edits merge_variables(const Draft& draft);
 Edits move_statements(const Draft& draft);
 
+// array_edits.cpp
+Edits join_arrays(const Draft& draft);
+Edits fill_by_loop(const Draft& draft);
+
 // size_edits.cpp
 Edits scale_down(const Draft& draft);
 Edits lower_numbers(const Draft& draft);
@@ -64,6 +68,8 @@ void unroll(Scenario& scenario);
 void erase_statements(Scenario& scenario, const std::vector<std::size_t>& indices);
 void erase_statements(Scenario& scenario, std::size_t first, std::size_t count = 1);
 void insert_statement(Scenario& scenario, std::size_t position, const Statement& statement);
+// Makes the array that statement `index` allocates longer or shorter, and its copies with it.
+void stretch_array(Scenario& scenario, std::size_t index, std::int32_t change);
 // Resets the flags that the new policy does not take.
 void switch_policy(Settings& settings, const Policy& policy);
 // Changes its length so that it takes about this many bytes.

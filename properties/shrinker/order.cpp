@@ -18,8 +18,7 @@ auto statements_key(const Scenario& scenario) {
   std::vector<int> ranks;
   ranks.reserve(scenario.statements.size());
   for (const Statement& statement : scenario.statements) ranks.push_back(rank_of(statement));
-  return std::tuple(count_statements(scenario), count_steps(scenario.statements),
-                    std::reduce(ranks.begin(), ranks.end()), ranks);
+  return std::tuple(ranks.size(), std::reduce(ranks.begin(), ranks.end()), ranks);
 }
 
 std::size_t count_settings(const Settings& settings) {
@@ -71,8 +70,9 @@ bool has_simpler_statements(const Scenario& a, const Scenario& b) {
 
 bool is_simpler(const Scenario& a, const Scenario& b) {
   const auto key = [](const Scenario& scenario) {
-    return std::tuple(statements_key(scenario), count_settings(scenario.settings),
-                      scenario.variables.size(), sum_of_numbers(scenario));
+    return std::tuple(statements_key(scenario), count_steps(scenario.statements),
+                      count_settings(scenario.settings), scenario.variables.size(),
+                      sum_of_numbers(scenario));
   };
   return key(a) < key(b);
 }

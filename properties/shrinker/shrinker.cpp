@@ -12,11 +12,15 @@ namespace tenure {
 namespace {
 
 // Work is in rough microseconds. Past the budget, statements are only deleted.
-constexpr std::uint64_t work_budget = 8'000'000;
+constexpr std::uint64_t work_budget = 10'000'000;
 constexpr std::uint64_t slow_work_budget = 60'000'000;  // where each attempt starts a JVM
 
-constexpr std::uint64_t walk_work = 1'500'000;
 constexpr std::size_t most_to_wander = 24;  // statements
+
+// A longer scenario has more neighbours.
+std::uint64_t work_for_walk(std::uint64_t statements) {
+  return std::min<std::uint64_t>(statements * statements * 125'000, 2'000'000);
+}
 
 class Shrinker {
  public:
@@ -66,15 +70,15 @@ class Shrinker {
   void charge(const Scenario& scenario, const Verdict& verdict) {
     ++attempts_;
     std::uint64_t work =
-        40 + scenario.statements.size() + capacities(scenario.settings).total() / (4 * kib);
+        15 + scenario.statements.size() + capacities(scenario.settings).total() / (4 * kib);
     const std::uint64_t steps =
         verdict.violation ? verdict.violation->step : count_steps(scenario.statements);
     std::uint64_t widest = 0;
     for (const Statement& each : scenario.statements)
       widest = std::max<std::uint64_t>(widest, each.shape.refs);
-    work += steps * (1 + std::min<std::uint64_t>({widest / 32, steps / 16, 8}));
+    work += steps * (1 + std::min<std::uint64_t>({widest / 128, steps / 16, 8})) / 2;
     if (profile_.has(TENURE_IS_JVM)) work += 200'000;
-    if (verdict.violation && verdict.violation->rule == Rule::hang) work += 100'000;
+    if (verdict.violation && verdict.violation->rule >= Rule::hang) work += 100'000;
     if (isolated_ || (verdict.violation && verdict.violation->rule == Rule::crash)) work += 3000;
     work_ += work;
   }
@@ -163,8 +167,8 @@ class Shrinker {
 
   void descend_fully() {
     descend({delete_one, delete_runs, reset_settings, delete_and_compensate, fold_repeats,
-             replace_statements, merge_variables, delete_pairs, scale_down, lower_numbers,
-             move_statements, lower_in_pairs});
+             replace_statements, merge_variables, join_arrays, fill_by_loop, delete_pairs,
+             scale_down, lower_numbers, move_statements, lower_in_pairs});
   }
 
   bool take_detours(Pass pass) {
@@ -196,7 +200,8 @@ class Shrinker {
     const auto is_shorter = [&](const Scenario& scenario) {
       return has_simpler_statements(scenario, start.scenario);
     };
-    for (const std::uint64_t end = work_ + walk_work; work_ < end && may_work(); ++work_) {
+    const std::uint64_t end = work_ + work_for_walk(count_statements(start.scenario));
+    for (; work_ < end && may_work(); ++work_) {
       Scenario scenario = edited([&](Scenario& s) { wander(s, draft(), dice_); });
       if (count_statements(scenario) > most_statements) continue;
       if (auto finding = fails(std::move(scenario))) current_ = std::move(*finding);

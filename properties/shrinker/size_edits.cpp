@@ -156,7 +156,8 @@ Edits delete_and_compensate(const Draft& draft) {
   Edits edits;
   for (std::size_t i = all.size(); i-- > 0 && all.size() <= 8 * few_statements;) {
     if (all[i].op != Op::allocate) continue;
-    const Bytes size = layout.size_of(all[i].shape);
+    const bool loops = i > 0 && all[i - 1].op == Op::repeat;
+    const Bytes size = layout.size_of(all[i].shape) * (loops ? all[i - 1].amount : 1);
     for (int spaces = 1; spaces < 8 && draft.scenario.settings.heap; ++spaces) {
       edits.emplace_back([=](Scenario& s) {
         erase_statements(s, i);

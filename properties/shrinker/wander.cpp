@@ -39,7 +39,7 @@ struct Wanderer {
                                                   {.op = Op::gc_full},
                                                   {},
                                                   {.target = any_variable()}});
-    switch (dice.below(6)) {
+    switch (dice.below(7)) {
       case 0:
         scenario.statements[index] = plain;
         return;
@@ -52,19 +52,31 @@ struct Wanderer {
         if (statement.op == Op::allocate) scenario.statements[index].target = any_variable();
         if (statement.source != no_variable) scenario.statements[index].source = any_variable();
         return;
+      case 4:
+        if (index > 0) std::swap(scenario.statements[index - 1], scenario.statements[index]);
+        return;
       default:
         return erase_statements(scenario, index);
     }
   }
 
   void change_object() const {
-    Statement& statement = scenario.statements[any_index()];
-    if (statement.op == Op::allocate) {
+    const std::size_t index = any_index();
+    Statement& statement = scenario.statements[index];
+    if (statement.op == Op::repeat) {
+      statement.amount += dice.pick({-1, 1, 2});
+    } else if (statement.shape.kind == Kind::ref_array && dice.one_in(3)) {
+      stretch_array(scenario, index, dice.pick({-1, 1, 2}));
+    } else if (statement.op == Op::allocate && dice.one_in(4)) {
+      statement.shape = dice.pick<Shape>({{}, {Kind::ref_array, 1}, {Kind::instance, 1}});
+    } else if (statement.op == Op::allocate) {
       resize_object(statement.shape, telling_size(draft.layout.size_of(statement.shape)),
                     draft.layout);
     } else if (statement.op == Op::store || statement.op == Op::copy) {
       const std::uint32_t length = scenario.statements[any_index()].shape.refs;
-      const std::uint32_t number = dice.pick({0U, 1U, length - 1, length - 2, dice.below(length)});
+      const auto count = static_cast<std::uint32_t>(statement.amount);
+      const std::uint32_t number =
+          dice.pick({0U, 1U, length - 1, length - 2, dice.below(length), count + 1});
       const int field = statement.op == Op::copy ? dice.below(3) : 0;
       if (field == 2) statement.amount = number;
       if (field != 2) (field == 0 ? statement.target_index : statement.source_index) = number;
@@ -89,6 +101,15 @@ struct Wanderer {
     settings.history.assign(dice.below(std::size_t{2}), telling_size(spaces.old));
   }
 
+  // An object gives bytes to the dead weight below it, so all that lies above stays in place.
+  void trade_room() const {
+    Statement& statement = scenario.statements[any_index()];
+    if (statement.op != Op::allocate || !draft.any_start) return;
+    const Bytes size = draft.layout.size_of(statement.shape);
+    resize_object(statement.shape, dice.pick({Bytes{0}, telling_size(size)}), draft.layout);
+    scenario.settings.resident += size - draft.layout.size_of(statement.shape);
+  }
+
   void change_rules() const {
     Settings& settings = scenario.settings;
     Tuning& tuning = settings.tuning;
@@ -111,7 +132,8 @@ void wander(Scenario& scenario, const Draft& draft, Dice& dice) {
        --changes) {
     (wanderer.*
      dice.pick({&Wanderer::change_statement, &Wanderer::change_statement, &Wanderer::change_object,
-                &Wanderer::change_space, &Wanderer::change_space, &Wanderer::change_rules}))();
+                &Wanderer::change_space, &Wanderer::change_space, &Wanderer::trade_room,
+                &Wanderer::change_rules}))();
     scenario.variables.emplace_back();  // a change may have used one more
   }
 }

@@ -99,6 +99,8 @@ add_test(NAME Faults.a_seeded_search_finds_a_sample
                  age-wraps almost-full-sticks compaction-forgets-cards dynamic-age-boundary
                  payload-scanned-as-references pretenure-boundary promotion-misses-card
                  refused-minor-not-sampled stranded-loses-hash)
+add_test(NAME Faults.unlike_failures_shrink_alike
+         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/shrink.sh $<TARGET_FILE:tenure> ${CMAKE_CURRENT_SOURCE_DIR}/unshrunk)
 set_tests_properties(Faults.build PROPERTIES FIXTURES_SETUP faults RUN_SERIAL ON)
-set_tests_properties(Faults.each_counterexample_breaks_its_rule
-                     Faults.a_seeded_search_finds_a_sample PROPERTIES FIXTURES_REQUIRED faults)
+set_tests_properties(Faults.each_counterexample_breaks_its_rule Faults.a_seeded_search_finds_a_sample
+                     Faults.unlike_failures_shrink_alike PROPERTIES FIXTURES_REQUIRED faults)
