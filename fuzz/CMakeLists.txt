@@ -1,5 +1,5 @@
 tenure_library(fuzz campaign.cpp campaign_folder.cpp encoding.cpp features.cpp inbox.cpp merge.cpp
-               mutator.cpp supervised.cpp target.cpp)
+               mutator.cpp supervised.cpp target.cpp watchdog.cpp)
 target_link_libraries(tenure_fuzz PUBLIC tenure::properties
                       PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> ${CMAKE_DL_LIBS})
 

@@ -165,12 +165,22 @@ void Campaign::triage_inbox() {
       Scenario scenario =
           name.ends_with(".gc") ? parse_scenario(read_source(input)) : decode(read_input(input));
       if (!name.ends_with(".gc")) fit(scenario, plan_);
-      // A time-out may be only a large input, and a merged finding may be of another subject.
-      Inbox::done(input,
-                  triage(scenario, name.starts_with("violation-") || name.starts_with("crash-")));
+      // A stall may be only a large input, and a merged finding may be of another subject.
+      const bool failed =
+          triage(scenario, name.starts_with("violation-") || name.starts_with("crash-"));
+      if (name.starts_with("timeout-") || name.starts_with("oom-")) note_stall(failed);
+      Inbox::done(input, failed);
     }
   } catch (const Interrupted&) {
     // The input waits for the next run.
+  }
+}
+
+void Campaign::note_stall(bool failed) {
+  if (!failed) {
+    ++scoreboard_->false_alarms;
+  } else if (!scoreboard_->stalls_fail.exchange(true)) {
+    ++scoreboard_->failing_runs;
   }
 }
 

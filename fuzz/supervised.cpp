@@ -3,15 +3,12 @@
 #include <dlfcn.h>
 #include <execinfo.h>
 #include <sys/prctl.h>
-#include <sys/resource.h>
-#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <csignal>
 #include <cstdlib>
-#include <utility>
 
 #include "tenure/properties/worker/process.hpp"
 
@@ -21,10 +18,6 @@ namespace tenure::fuzz {
 namespace {
 
 using namespace std::chrono_literals;
-
-constexpr long most_resident_kib = 3L << 20;
-// In processor time. The campaign gives a stalled input far longer before it calls it a hang.
-constexpr suseconds_t tick_microseconds = 150'000;
 
 Supervised* self = nullptr;  // for handlers
 
@@ -58,10 +51,6 @@ Supervised::Supervised(Target& target) : target_(target), inbox_(std::getenv(inb
   scoreboard_ = static_cast<Scoreboard*>(map_shared(scoreboard_descriptor, sizeof(Scoreboard)));
   self = this;
   hash_of_stack(target.subject());  // the first backtrace allocates
-  struct sigaction action {};
-  action.sa_handler = on_tick;
-  action.sa_flags = SA_RESTART;
-  sigaction(SIGVTALRM, &action, nullptr);
   // When libFuzzer merges corpora, it runs this program again through a shell.
   die_with(getppid());
   if (kill(scoreboard_->campaign, 0) != 0) std::_Exit(2);
@@ -71,8 +60,7 @@ Supervised::Supervised(Target& target) : target_(target), inbox_(std::getenv(inb
 void Supervised::die_with(pid_t parent) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != parent) std::_Exit(2);
-  const itimerval ticks{{0, tick_microseconds}, {0, tick_microseconds}};
-  setitimer(ITIMER_VIRTUAL, &ticks, nullptr);
+  Watchdog::start_timer(on_tick);
 }
 
 void Supervised::on_death() {
@@ -84,13 +72,12 @@ void Supervised::on_death() {
 }
 
 void Supervised::on_tick(int /*signal*/) {
-  static std::uint64_t last = 0;
-  const std::uint64_t now = self->target_.position().beats;
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  const bool swollen = usage.ru_maxrss > most_resident_kib;
-  if (!self->running_ || (std::exchange(last, now) != now && !swollen)) return;
-  self->inbox_.post(swollen ? "oom" : "timeout", 0, *self->running_);
+  if (!self->running_) return self->watchdog_.rest();
+  const char* kind =
+      self->watchdog_.look(self->target_.position(), self->scoreboard_->false_alarms);
+  if (kind == nullptr) return;
+  self->inbox_.post(kind, 0, *self->running_);
+  if (self->scoreboard_->stalls_fail) ++self->scoreboard_->failing_runs;
   if (self->life_ == 0) self->scoreboard_->corpus_kills = true;
   std::_Exit(restart_status);
 }

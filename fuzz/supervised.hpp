@@ -8,6 +8,7 @@
 
 #include "tenure/fuzz/inbox.hpp"
 #include "tenure/fuzz/target.hpp"
+#include "tenure/fuzz/watchdog.hpp"
 
 namespace tenure::fuzz {
 
@@ -23,6 +24,8 @@ struct Scoreboard {
   std::atomic<std::uint64_t> steps = 0;
   std::atomic<std::uint64_t> failing_runs = 0;
   std::atomic<std::uint64_t> lives = 0;    // copies started
+  std::atomic<unsigned> false_alarms = 0;  // stalls that ended when they were given longer
+  std::atomic<bool> stalls_fail = false;   // one has been confirmed, so the rest count as failing
   std::atomic<bool> corpus_kills = false;  // some stored input crashes or hangs the subject
 };
 
@@ -45,6 +48,7 @@ class Supervised {
 
   Target& target_;
   Inbox inbox_;
+  Watchdog watchdog_;
   Scoreboard* scoreboard_;
   std::set<std::string> posted_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();

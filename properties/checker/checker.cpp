@@ -16,6 +16,7 @@ Verdict check(const tenure_subject& subject, const Profile& profile, const Scena
   Position& position = options.position != nullptr ? *options.position : unwatched;
   constexpr auto relaxed = std::memory_order_relaxed;
   position.step.store(0, relaxed);
+  position.heap_bytes.store(capacities(settings).total(), relaxed);
   position.beat();
   std::uint64_t steps = 0;
   std::optional<std::size_t> index;

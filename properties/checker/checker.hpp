@@ -13,10 +13,11 @@
 
 namespace tenure {
 
-// Where the checker is, for whoever must say so after a crash.
+// Where the checker is, for whoever must say so after a crash or a hang.
 struct Position {
   std::atomic<std::uint64_t> step = 0;
   std::atomic<std::uint64_t> statement = 0;
+  std::atomic<Bytes> heap_bytes = 0;
   std::atomic<std::uint64_t> beats = 0;  // it stands still only while one statement runs
 
   void beat() { beats.store(beats.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed); }

@@ -22,7 +22,6 @@ constexpr const char* parent_variable = "TENURE_WORKER_OF";
 // Shared memory: what the harness can still read when the worker has died.
 struct Board {
   std::atomic<std::uint64_t> case_index = 0;
-  std::atomic<std::uint64_t> heap_bytes = 0;
   Position position;
   Tally tally;
 

@@ -87,7 +87,6 @@ class Server {
 
  private:
   Verdict run(const Scenario& scenario, CheckOptions options) const {
-    board->heap_bytes.store(capacities(scenario.settings).total(), std::memory_order_relaxed);
     options.tally = &board->tally;
     options.position = &board->position;
     return check(*subject_, profile_, scenario, options);

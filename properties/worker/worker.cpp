@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 #include <poll.h>
-#include <sys/socket.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -27,10 +26,8 @@ void catch_interrupts() {
 void Worker::restart() { process_.reset(); }
 
 void Worker::start() {
-  std::array<int, 2> ends{-1, -1};
-  socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data());
-  socket_ = Descriptor(ends[0]);
-  const Descriptor theirs(ends[1]);
+  auto [ours, theirs] = socket_pair();
+  socket_ = std::move(ours);
   std::vector<std::string> environment = spec_.environment();
   environment.push_back(fmt::format("{}={}", parent_variable, getpid()));
   // A sanitizer's report ends in our own signal handler, which finds the frame far sooner.
@@ -51,6 +48,7 @@ std::optional<Violation> Worker::await_reply(std::size_t request_bytes, bool imp
   constexpr int ticks_asleep = 120'000 / tick_milliseconds;
   std::uint64_t last_beats = 0;
   double cpu_at_progress = 0;
+  Bytes resident_at_progress = 0;
   int ticks = -1;
   for (pollfd reply{socket_.get(), POLLIN}; poll(&reply, 1, tick_milliseconds) <= 0; ++ticks) {
     if (interrupted) {
@@ -59,26 +57,32 @@ std::optional<Violation> Worker::await_reply(std::size_t request_bytes, bool imp
     }
     const std::uint64_t beats = board_->position.beats;
     const double cpu = process_->cpu_seconds();
+    const Bytes resident = process_->resident_bytes();
     if (ticks < 0 || beats != last_beats) {
       last_beats = beats;
       cpu_at_progress = cpu;
+      resident_at_progress = resident;
       ticks = 0;
     }
     // A collection may take time and memory in proportion to the heap, or to what has been put in
     // it.
-    const Bytes scale = board_->heap_bytes + board_->position.step * 64 + request_bytes;
+    const Bytes scale = board_->position.heap_bytes + board_->position.step * 64 + request_bytes;
     const bool slow = spec_.sanitized || (profile_ && profile_->has(TENURE_IS_JVM));
     const double patience =
         ((impatient ? 0.05 : 1) + static_cast<double>(scale) / (64 * mib)) * (slow ? 8 : 2);
     const auto stalled = [](Rule rule, std::string actual) {
       return Violation{rule, "the subject", "to finish the step", std::move(actual)};
     };
-    if (cpu - cpu_at_progress > patience) return stalled(Rule::hang, "it was still running");
+    // How far a step got in its time depends on the machine, so it is growth that names the fault.
+    const bool overdue = cpu - cpu_at_progress > patience;
+    const bool grows =
+        resident > resident_at_progress + scale + static_cast<Bytes>(patience * 32 * mib);
+    if ((overdue && grows) || resident > 2 * gib + 16 * scale) {
+      return stalled(Rule::memory_blow_up, "it was still taking more memory");
+    }
+    if (overdue) return stalled(Rule::hang, "it was still running");
     if (ticks > ticks_asleep / (impatient ? 40 : 1))
       return stalled(Rule::hang, "it was still waiting");
-    if (const Bytes limit = 2 * gib + 16 * scale; process_->resident_bytes() > limit) {
-      return stalled(Rule::memory_blow_up, fmt::format("it took more than {} MiB", limit / mib));
-    }
     if (lseek(output_.get(), 0, SEEK_END) > static_cast<off_t>(64 * mib)) {
       empty(output_);
     }

@@ -56,6 +56,26 @@ test_a_campaign_goes_on_after_a_crash() {
   stop 1
 }
 
+test_a_campaign_goes_on_after_a_hang_or_a_blow_up() {
+  local fault
+  for fault in hangs:hang hogs:memory-blow-up; do
+    start --dir "$fault" --subject "$crooked:${fault%:*}"
+    eventually has_finding "$fault" "${fault#*:}"
+    eventually has_more_runs "$fault" $(($(runs_of "$fault") + 100))
+    stop 1
+    [[ $(find "$fault/findings" -type f | wc -l) == 1 ]] || fail "$(ls "$fault/findings")"
+  done
+}
+
+# Confirming that it never wakes takes minutes, so the input is left for the next run.
+test_a_campaign_notices_a_deadlock() {
+  start --dir c --subject "$crooked:sleeps"
+  eventually test -e c/inbox/timeout-0
+  stop 0
+  exits 0 tenure fuzz --dir c --status
+  says out '^waiting +1 input'
+}
+
 test_corpora_merge_and_any_input_prints() {
   exits 0 tenure fuzz --dir a --merge "$root/corpus/textbook"
   exits 0 tenure fuzz --dir b --merge a "$root/corpus/textbook" "$root/corpus/textbook"

@@ -1,5 +1,6 @@
 // The built-in heap with one thing about it bent, as the argument says: `crooked.so:wraps-age`.
 #include <dlfcn.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -81,6 +82,10 @@ void crash() {
 void spin() {
   for (volatile bool forever = true; forever;) {
   }
+}
+
+void deadlock() {
+  while (true) pause();
 }
 
 void hog() {
@@ -177,6 +182,7 @@ const std::map<std::string, void (*)()> bends{
     {"crashes", on_hashing_a_survivor<crash>},
     {"exits", on_hashing_a_survivor<[] { std::exit(0); }>},
     {"hangs", on_hashing_a_survivor<spin>},
+    {"sleeps", on_hashing_a_survivor<deadlock>},
     {"hogs", on_hashing_a_survivor<hog>},
     // It fails in the 20th heap of a process, and so never in a fresh one.
     {"flaky",

@@ -69,14 +69,13 @@ TEST(Shrinker, an_exit_a_hang_and_a_blow_up_are_findings_too) {
       {"",
        "heap eden=1K survivor=1K old=32K\na = new byte[0]\nb = a\ngc minor\ngc minor\nhash a\n"});
   for (const auto& [bend, signature] :
-       {std::pair("exits", "crash: exit with status 0"), std::pair("hangs", "hang")}) {
+       {std::pair("exits", "crash: exit with status 0"), std::pair("hangs", "hang"),
+        std::pair("hogs", "memory-blow-up")}) {
     Worker worker(crooked(bend));
     const Finding finding = shrink(worker, scenario, {});
     EXPECT_EQ(finding.violation.signature(), signature);
     EXPECT_EQ(count_statements(finding.scenario), 4U);
   }
-  Worker worker(crooked("hogs"));
-  EXPECT_THAT(signature_of(worker, scenario, false), testing::AnyOf("memory-blow-up", "hang"));
 }
 
 TEST(Shrinker, a_failure_that_does_not_repeat_is_flaky_and_kept_whole) {
