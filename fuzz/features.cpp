@@ -26,7 +26,6 @@ bool is_per_object(Outcome outcome) {
 }
 
 std::size_t traits_of(const Object& object, std::uint64_t age, bool promotion_failed) {
-  constexpr Bytes card_bytes = 512;
   const std::array bits{
       object.hashed, object.locks > 0, !object.refs.empty(), object.size > card_bytes,
       age > 0,       age >= max_age,   promotion_failed};

@@ -12,6 +12,9 @@ namespace tenure {
 
 using namespace model;
 
+// What one entry of a card table usually covers. Scenarios are aimed at its edges.
+constexpr Bytes card_bytes = 512;
+
 struct Profile {
   std::string name;
   std::uint32_t traits = 0;

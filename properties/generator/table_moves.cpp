@@ -6,8 +6,6 @@
 namespace tenure {
 namespace {
 
-constexpr Bytes card_bytes = 512;
-
 bool is_array(const Object& object) {
   return object.shape.kind == Kind::ref_array && object.shape.refs != 0;
 }

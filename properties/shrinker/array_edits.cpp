@@ -40,11 +40,6 @@ void hand_over(std::vector<Statement>& all, std::size_t index, Variable heir,
   }
 }
 
-Variable new_variable(Scenario& scenario) {
-  scenario.variables.emplace_back();
-  return static_cast<Variable>(scenario.variables.size() - 1);
-}
-
 // The statements that fill the array of statement `index`, and those that allocate what they store.
 std::vector<std::size_t> filling(const std::vector<Statement>& all, std::size_t index) {
   std::vector<std::size_t> found;

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <numeric>
 
 #include "tenure/model/machine.hpp"
 #include "tenure/properties/shrinker/edits.hpp"
@@ -6,7 +7,8 @@
 namespace tenure {
 namespace {
 
-constexpr std::uint64_t most_unrolled = 100'000;
+constexpr std::uint64_t most_unrolled = 100'000;  // steps
+constexpr std::size_t most_to_rework = 60;        // statements
 
 // Asks for each collection just before the allocation that started it.
 void ask_for_collections(Scenario& scenario, const Layout& layout) {
@@ -51,12 +53,27 @@ Edits make_collections_explicit(const Draft& draft) {
           [layout](Scenario& s) { ask_for_collections(s, layout); }};
 }
 
+// A variable that is used again ties statements to their order. Each `new` gets one of its own.
+Edits split_variables(const Draft& draft) {
+  if (draft.scenario.statements.size() > most_to_rework) return {};
+  return {[](Scenario& s) {
+    std::vector<Variable> latest(s.variables.size());
+    std::iota(latest.begin(), latest.end(), 0);
+    for (Statement& each : s.statements) {
+      if (each.source != no_variable) each.source = latest[each.source];
+      if (each.target == no_variable) continue;
+      if (each.op == Op::allocate) latest[each.target] = new_variable(s);
+      each.target = latest[each.target];
+    }
+  }};
+}
+
 // Settings and sizes that reach a state at once, where statements took their time.
 Edits take_shortcuts(const Draft& draft) {
   const std::vector<Statement>& all = draft.scenario.statements;
   const Layout layout = draft.layout;
   Edits edits;
-  if (all.size() > 60) return edits;
+  if (all.size() > most_to_rework) return edits;
   for (const std::uint32_t threshold : {0, 1, 2, 15}) {
     edits.emplace_back([=](Scenario& s) {
       s.settings.tuning.max_threshold = threshold;

@@ -78,6 +78,11 @@ void insert_statement(Scenario& scenario, std::size_t position, const Statement&
                              statement);
 }
 
+Variable new_variable(Scenario& scenario) {
+  scenario.variables.emplace_back();
+  return static_cast<Variable>(scenario.variables.size() - 1);
+}
+
 void switch_policy(Settings& settings, const Policy& policy) {
   const Tuning usual;
   Tuning& tuning = settings.tuning;

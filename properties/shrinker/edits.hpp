@@ -42,12 +42,14 @@ Edits scale_down(const Draft& draft);
 Edits lower_numbers(const Draft& draft);
 Edits lower_in_pairs(const Draft& draft);
 Edits delete_and_compensate(const Draft& draft);
+Edits delete_and_realign(const Draft& draft);
 Edits reset_settings(const Draft& draft);
 Edits use_default_heap(const Draft& draft);
 
 // detours.cpp: edits that make nothing simpler, but may let other statements go.
 Edits unroll_loops(const Draft& draft);
 Edits make_collections_explicit(const Draft& draft);
+Edits split_variables(const Draft& draft);
 Edits take_shortcuts(const Draft& draft);
 
 // wander.cpp: a random small change, which may be a step in any direction.
@@ -68,6 +70,8 @@ void unroll(Scenario& scenario);
 void erase_statements(Scenario& scenario, const std::vector<std::size_t>& indices);
 void erase_statements(Scenario& scenario, std::size_t first, std::size_t count = 1);
 void insert_statement(Scenario& scenario, std::size_t position, const Statement& statement);
+// It has no name until the scenario is tidied.
+Variable new_variable(Scenario& scenario);
 // Makes the array that statement `index` allocates longer or shorter, and its copies with it.
 void stretch_array(Scenario& scenario, std::size_t index, std::int32_t change);
 // Resets the flags that the new policy does not take.

@@ -40,7 +40,8 @@ class Shrinker {
         descend({delete_runs, delete_variables, scale_down, delete_one, reset_settings});
         take_detours(make_collections_explicit);
         descend_fully();
-      } while (take_detours(unroll_loops) || take_detours(take_shortcuts) || take_a_walk());
+      } while (take_detours(unroll_loops) || take_detours(split_variables) ||
+               take_detours(take_shortcuts) || take_a_walk());
       unlimited_ = true;
       apply(delete_runs);
       apply(use_default_heap);
@@ -168,7 +169,7 @@ class Shrinker {
   void descend_fully() {
     descend({delete_one, delete_runs, reset_settings, delete_and_compensate, fold_repeats,
              replace_statements, merge_variables, join_arrays, fill_by_loop, delete_pairs,
-             scale_down, lower_numbers, move_statements, lower_in_pairs});
+             scale_down, lower_numbers, move_statements, lower_in_pairs, delete_and_realign});
   }
 
   bool take_detours(Pass pass) {
@@ -180,8 +181,8 @@ class Shrinker {
           may_work() && scenario != start.scenario ? fails(std::move(scenario)) : std::nullopt;
       if (!finding) continue;
       adopt(std::move(*finding));
-      descend({delete_runs, delete_one, fold_repeats, replace_statements, merge_variables,
-               delete_pairs});
+      descend({delete_runs, delete_one, fold_repeats, replace_statements, delete_pairs,
+               move_statements, merge_variables});
       current_ = best_;
       if (is_simpler(best_.scenario, start.scenario)) return true;
     }

@@ -187,6 +187,25 @@ Edits delete_and_compensate(const Draft& draft) {
   return edits;
 }
 
+// An allocation that only brings another to the edge of a card can go if old starts elsewhere.
+Edits delete_and_realign(const Draft& draft) {
+  const std::vector<Statement>& all = draft.scenario.statements;
+  const Bytes word = std::max(word_bytes, draft.layout.alignment);
+  Edits edits;
+  if (!draft.any_start || !draft.scenario.settings.heap || all.size() > few_statements / 2)
+    return edits;
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    for (Bytes shift = word; shift < card_bytes && all[i].op == Op::allocate; shift += word) {
+      edits.emplace_back([=](Scenario& s) {
+        erase_statements(s, i);
+        s.settings.resident += shift;
+        s.settings.heap->old += shift;
+      });
+    }
+  }
+  return edits;
+}
+
 Edits reset_settings(const Draft& draft) {
   Edits edits;
   const auto reset = [&](auto... fields) {

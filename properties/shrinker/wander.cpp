@@ -92,8 +92,8 @@ struct Wanderer {
     if (!draft.any_start) return;
     if (dice.one_in(6)) {
       // Dead weight at the bottom of old, which stands for objects and moves the cards.
-      const Bytes resident = dice.pick(
-          {Bytes{0}, telling_size(settings.resident), 512 - std::min<Bytes>(telling_size(0), 512)});
+      const Bytes resident = dice.pick({Bytes{0}, telling_size(settings.resident),
+                                        card_bytes - std::min(telling_size(0), card_bytes)});
       if (dice.one_in(2)) spaces.old += resident - std::min(settings.resident, spaces.old);
       settings.resident = resident;
     }
@@ -134,7 +134,7 @@ void wander(Scenario& scenario, const Draft& draft, Dice& dice) {
      dice.pick({&Wanderer::change_statement, &Wanderer::change_statement, &Wanderer::change_object,
                 &Wanderer::change_space, &Wanderer::change_space, &Wanderer::trade_room,
                 &Wanderer::change_rules}))();
-    scenario.variables.emplace_back();  // a change may have used one more
+    new_variable(scenario);  // a change may have used one more
   }
 }
 
