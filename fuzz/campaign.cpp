@@ -166,26 +166,28 @@ void Campaign::triage_inbox() {
           name.ends_with(".gc") ? parse_scenario(read_source(input)) : decode(read_input(input));
       if (!name.ends_with(".gc")) fit(scenario, plan_);
       // A stall may be only a large input, and a merged finding may be of another subject.
-      const bool failed =
-          triage(scenario, name.starts_with("violation-") || name.starts_with("crash-"));
-      if (name.starts_with("timeout-") || name.starts_with("oom-")) note_stall(failed);
-      Inbox::done(input, failed);
+      const bool surely_failed = name.starts_with("violation-") || name.starts_with("crash-");
+      const std::optional<Rule> rule = triage(scenario, surely_failed);
+      const bool stalled = name.starts_with("timeout-") || name.starts_with("oom-");
+      const bool as_posted = stalled ? rule >= Rule::hang : rule.has_value();
+      if (stalled) note_stall(as_posted);
+      Inbox::done(input, as_posted);
     }
   } catch (const Interrupted&) {
     // The input waits for the next run.
   }
 }
 
-void Campaign::note_stall(bool failed) {
-  if (!failed) {
-    ++scoreboard_->false_alarms;
+void Campaign::note_stall(bool confirmed) {
+  if (!confirmed) {
+    ++scoreboard_->patience;
   } else if (!scoreboard_->stalls_fail.exchange(true)) {
     ++scoreboard_->failing_runs;
   }
 }
 
-// Returns whether the scenario is now accounted for by a finding.
-bool Campaign::triage(const Scenario& scenario, bool surely_failed) {
+// Returns the rule that the scenario breaks, for which there is now a finding.
+std::optional<Rule> Campaign::triage(const Scenario& scenario, bool surely_failed) {
   const auto is_known = [&](const Violation& violation) {
     return std::ranges::any_of(state_.findings, [&](const Record& record) {
       return !record.fixed && record.signature == violation.signature();
@@ -199,19 +201,19 @@ bool Campaign::triage(const Scenario& scenario, bool surely_failed) {
     worker->restart();
     violation = worker->check(scenario, {.lenient = true}).violation;
   }
-  if (!violation && !surely_failed) return false;
+  if (!violation && !surely_failed) return std::nullopt;
   if (!violation) {
     violation = {Rule::crash, "the subject",
                  "to pass",   "a failure in the fuzzer, and none in a fresh process",
                  {},          "flaky"};
   }
-  if (is_known(*violation)) return true;
+  if (is_known(*violation)) return violation->rule;
 
   Finding finding =
       shrink(*worker, scenario, *violation, {.keep_policy = plan_.policy.has_value()});
   if (finding.interrupted) throw Interrupted{};
   if (finding.flaky) finding.scenario = runnable(scenario, plan_.profile);
-  if (is_known(finding.violation)) return true;
+  if (is_known(finding.violation)) return violation->rule;
   const fs::path file = save_counterexample(finding, worker->spec(), folder_.findings());
   const Record record{finding.violation.signature(), file.lexically_relative(folder_.root()),
                       worker->spec().sanitized, finding.flaky};
@@ -219,7 +221,7 @@ bool Campaign::triage(const Scenario& scenario, bool surely_failed) {
   state_.findings.push_back(record);
   save();
   if (options_.on_finding) options_.on_finding(finding, record);
-  return true;
+  return violation->rule;
 }
 
 void Campaign::save() {

@@ -43,8 +43,8 @@ class Campaign {
   void read_output(Fuzzer& fuzzer);
   void replay_findings();
   void triage_inbox();
-  void note_stall(bool failed);
-  bool triage(const Scenario& scenario, bool surely_failed);
+  void note_stall(bool confirmed);
+  std::optional<Rule> triage(const Scenario& scenario, bool surely_failed);
   void save();
 
   Options options_;

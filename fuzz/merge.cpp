@@ -51,6 +51,7 @@ std::size_t Campaign::merge(const std::vector<std::string>& paths) {
     }
   }
 
+  scoreboard_->patience = 5;  // an input that is given up on is lost, so none may be merely slow
   Fuzzer fuzzer;
   start(fuzzer, {"-merge=1", "-merge_control_file=" + (work / "control").string(), work / "kept",
                  fs::absolute(folder_.corpus()), work / "pool"});

@@ -73,8 +73,7 @@ void Supervised::on_death() {
 
 void Supervised::on_tick(int /*signal*/) {
   if (!self->running_) return self->watchdog_.rest();
-  const char* kind =
-      self->watchdog_.look(self->target_.position(), self->scoreboard_->false_alarms);
+  const char* kind = self->watchdog_.look(self->target_.position(), self->scoreboard_->patience);
   if (kind == nullptr) return;
   self->inbox_.post(kind, 0, *self->running_);
   if (self->scoreboard_->stalls_fail) ++self->scoreboard_->failing_runs;

@@ -24,7 +24,7 @@ struct Scoreboard {
   std::atomic<std::uint64_t> steps = 0;
   std::atomic<std::uint64_t> failing_runs = 0;
   std::atomic<std::uint64_t> lives = 0;    // copies started
-  std::atomic<unsigned> false_alarms = 0;  // stalls that ended when they were given longer
+  std::atomic<unsigned> patience = 0;      // the watchdog's: it rises at each false alarm
   std::atomic<bool> stalls_fail = false;   // one has been confirmed, so the rest count as failing
   std::atomic<bool> corpus_kills = false;  // some stored input crashes or hangs the subject
 };

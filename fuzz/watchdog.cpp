@@ -28,7 +28,7 @@ void Watchdog::start_timer(void (*on_tick)(int)) {
   setitimer(ITIMER_REAL, &ticks, nullptr);
 }
 
-const char* Watchdog::look(const Position& position, unsigned false_alarms) {
+const char* Watchdog::look(const Position& position, unsigned patience) {
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
   const std::uint64_t cpu = milliseconds_of(usage.ru_utime) + milliseconds_of(usage.ru_stime);
@@ -40,9 +40,9 @@ const char* Watchdog::look(const Position& position, unsigned false_alarms) {
     cpu_milliseconds_ = cpu;
     peak_bytes_ = peak;
   }
-  const unsigned doublings = std::min(false_alarms, most_doublings);
-  const std::uint64_t patience = (20 + position.heap_bytes / (256 * kib)) << doublings;
-  if (cpu - cpu_milliseconds_ <= patience && ticks_ <= (ticks_asleep << doublings) + patience) {
+  const unsigned doublings = std::min(patience, most_doublings);
+  const std::uint64_t allowed = (20 + position.heap_bytes / (256 * kib)) << doublings;
+  if (cpu - cpu_milliseconds_ <= allowed && ticks_ <= (ticks_asleep << doublings) + allowed) {
     return nullptr;
   }
   return peak - peak_bytes_ > position.heap_bytes + mib ? "oom" : "timeout";

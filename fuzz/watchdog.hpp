@@ -14,8 +14,8 @@ class Watchdog {
   static void start_timer(void (*on_tick)(int));
 
   // Call at each tick. Returns "timeout" or "oom" for an input that should be given up, or null.
-  // Each false alarm doubles the patience.
-  const char* look(const Position& position, unsigned false_alarms);
+  // Each step up in `patience` doubles the time allowed.
+  const char* look(const Position& position, unsigned patience);
   // Call instead at a tick when no input is running.
   void rest() { ticks_ = 0; }
 
