@@ -33,8 +33,8 @@ struct Pauses {
 // The other end of serve.hpp.
 class Peer {
  public:
-  explicit Peer(std::vector<std::string> command, const std::string& suffix = "")
-      : process(std::move(command)), name(read_answer().text + suffix) {}
+  explicit Peer(const std::vector<std::string>& command, const std::string& suffix = "")
+      : process(command), name(read_answer().text + suffix) {}
 
   double run() {
     process.write_line("reset");
