@@ -121,27 +121,27 @@ Edits fill_by_loop(const Draft& draft) {
   const Bytes word = std::max(word_bytes, draft.layout.alignment);
   Edits edits;
   for (std::size_t index = 0; index < all.size() && all.size() <= most_to_search; ++index) {
-    if (all[index].shape.kind != Kind::ref_array || all[index].shape.refs < 2) continue;
+    const std::uint32_t length = all[index].shape.refs;
+    if (all[index].shape.kind != Kind::ref_array || length < 2 || length > most_to_shift) continue;
     const std::vector<std::size_t> replaced = filling(all, index);
     if (replaced.size() < 3) continue;
     std::size_t place = replaced.back() + 1;
     while (place < all.size() && all[place].op == Op::end) ++place;
     // The last shift leaves two elements alike, so a longer array and one more round may be needed.
-    for (int variant = 0; variant < 16; ++variant) {
+    for (std::uint32_t variant = 0; variant < 16; ++variant) {
+      const std::uint32_t more_elements = variant % 2;
+      const std::uint32_t rounds = length + variant / 2 % 2;
+      const bool from_top = variant / 4 % 2 != 0;
+      const Bytes more_room = variant / 8 * word;
       edits.emplace_back([=](Scenario& s) {
-        const auto has = [variant](int bit) {
-          return static_cast<std::uint32_t>(variant >> bit & 1);
-        };
-        const std::uint32_t length = s.statements[index].shape.refs;
-        s.statements[index].shape.refs += has(0);
-        const auto loop =
-            filling_loop(s.statements[index], new_variable(s), length + has(1), has(2) != 0);
+        s.statements[index].shape.refs += more_elements;
+        const auto loop = filling_loop(s.statements[index], new_variable(s), rounds, from_top);
         s.statements.insert(s.statements.begin() + static_cast<std::ptrdiff_t>(place), loop.begin(),
                             loop.end());
         erase_statements(s, replaced);
         if (!s.settings.heap) return;
-        s.settings.heap->eden += has(3) * word;
-        s.settings.heap->old += has(3) * word;
+        s.settings.heap->eden += more_room;
+        s.settings.heap->old += more_room;
       });
     }
   }

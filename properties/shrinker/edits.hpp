@@ -23,6 +23,9 @@ struct Draft {
 };
 using Pass = Edits (*)(const Draft&);
 
+// A loop that shifts an array along costs the square of its length, so no edit makes a longer one.
+constexpr std::uint32_t most_to_shift = 4096;
+
 // statement_edits.cpp
 Edits delete_runs(const Draft& draft);
 Edits delete_one(const Draft& draft);

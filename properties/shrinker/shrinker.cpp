@@ -198,13 +198,17 @@ class Shrinker {
       if (auto unrolled = fails(edited(unroll))) current_ = std::move(*unrolled);
     }
     const std::size_t most_statements = count_statements(current_.scenario) + 1;
+    // A change may nest two loops.
+    const std::uint64_t most_steps = 8 * count_steps(start.scenario.statements) + 1000;
     const auto is_shorter = [&](const Scenario& scenario) {
       return has_simpler_statements(scenario, start.scenario);
     };
     const std::uint64_t end = work_ + work_for_walk(count_statements(start.scenario));
     for (; work_ < end && may_work(); ++work_) {
       Scenario scenario = edited([&](Scenario& s) { wander(s, draft(), dice_); });
-      if (count_statements(scenario) > most_statements) continue;
+      if (count_statements(scenario) > most_statements ||
+          count_steps(scenario.statements) > most_steps)
+        continue;
       if (auto finding = fails(std::move(scenario))) current_ = std::move(*finding);
       if (is_shorter(current_.scenario)) break;
     }

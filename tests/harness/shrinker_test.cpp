@@ -57,6 +57,19 @@ TEST(Shrinker, folds_repetition) {
   expect_minimal(worker, finding);
 }
 
+TEST(Shrinker, makes_no_loop_that_shifts_a_huge_array) {
+  const auto edits_for = [](const std::string& length) {
+    const Scenario scenario =
+        parse_scenario({"", "a = new Object[" + length +
+                                "]\nb = new byte[0]\na[0] = b\ncopy a[0] a[1] 1\n"
+                                "copy a[0] a[2] 2\ncopy a[0] a[4] " +
+                                length + " - 4\n"});
+    return std::pair(fill_by_loop({scenario}).size(), fold_repeats({scenario}).size());
+  };
+  EXPECT_THAT(edits_for("8"), testing::Pair(testing::Gt(0U), 1U));
+  EXPECT_THAT(edits_for("1M"), testing::Pair(0U, 0U));
+}
+
 TEST(Shrinker, a_crash_is_a_finding_with_its_frame) {
   Worker worker(crooked("crashes"));
   const Finding finding = find_and_shrink(worker);
