@@ -129,7 +129,7 @@ void code_statement(Coder& coder, Statement& statement) {
   if (op != Op::allocate && op <= Op::unlock) {
     variable(coder, statement.source, op == Op::assign || op == Op::store);
   }
-  if (op == Op::store || op == Op::copy) coder.number(statement.target_index, most_refs);
+  if (writes_field(op)) coder.number(statement.target_index, most_refs);
   if (op == Op::load || op == Op::copy) coder.number(statement.source_index, most_refs);
   if (op == Op::copy) coder.number(statement.amount, most_refs);
   if (op == Op::repeat) coder.number(statement.amount, most_steps, 1);

@@ -84,6 +84,8 @@ constexpr bool is_step(Op op) { return op < Op::repeat; }
 constexpr bool asks_heap(Op op) {
   return op == Op::allocate || op == Op::gc_minor || op == Op::gc_full;
 }
+// These write into the object that `target` holds, and leave the variable as it is.
+constexpr bool writes_field(Op op) { return op == Op::store || op == Op::copy; }
 constexpr bool is_expectation(Op op) { return op >= Op::expect_space; }
 
 // The fields that an operation does not use keep their defaults.

@@ -127,7 +127,7 @@ struct Trace {
   [[nodiscard]] bool has(Outcome outcome) const;
 
  private:
-  // Filling an entry in place is several times as fast as copying one in.
+  // Filling an entry in place avoids a copy that stalls the processor.
   template <class Kind>
   Kind& add() {
     return std::get<Kind>(entries.emplace_back(std::in_place_type<Kind>));

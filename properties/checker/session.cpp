@@ -132,8 +132,7 @@ void Session::mutate(const Statement& statement) {
   const ObjectId source_id = graph_.value(statement.source);
   const ObjectId target_id = graph_.value(statement.target);
   const tenure_ref source = read_root(statement.source);
-  const bool writes_field = statement.op == Op::store || statement.op == Op::copy;
-  const tenure_ref target = writes_field ? read_root(statement.target) : 0;
+  const tenure_ref target = writes_field(statement.op) ? read_root(statement.target) : 0;
   graph_.apply(statement);
   switch (statement.op) {
     case Op::assign:

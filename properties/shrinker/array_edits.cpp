@@ -10,15 +10,11 @@ namespace {
 
 constexpr std::size_t most_to_search = 64;
 
-bool writes_field(const Statement& statement) {
-  return statement.op == Op::store || statement.op == Op::copy;
-}
-
 // One past the last statement in which a variable still holds what statement `index` gave it.
 std::size_t end_of_life(const std::vector<Statement>& all, std::size_t index) {
   if (all[index].target == no_variable) return index + 1;
   for (std::size_t i = index + 1; i < all.size(); ++i) {
-    if (all[i].target == all[index].target && !writes_field(all[i])) return i + 1;
+    if (all[i].target == all[index].target && !writes_field(all[i].op)) return i + 1;
   }
   return all.size();
 }
@@ -33,7 +29,7 @@ void hand_over(std::vector<Statement>& all, std::size_t index, Variable heir,
       use.source = heir;
       if (use.op == Op::load || use.op == Op::copy) use.source_index += offset;
     }
-    if (use.target == variable && writes_field(use)) {
+    if (use.target == variable && writes_field(use.op)) {
       use.target = heir;
       use.target_index += offset;
     }
@@ -44,7 +40,7 @@ void hand_over(std::vector<Statement>& all, std::size_t index, Variable heir,
 std::vector<std::size_t> filling(const std::vector<Statement>& all, std::size_t index) {
   std::vector<std::size_t> found;
   for (std::size_t i = index + 1, end = end_of_life(all, index); i < end; ++i) {
-    if (!writes_field(all[i]) || all[i].target != all[index].target) continue;
+    if (!writes_field(all[i].op) || all[i].target != all[index].target) continue;
     for (std::size_t made = 0; made < i && all[i].op == Op::store; ++made) {
       if (made != index && all[made].op == Op::allocate && all[made].target == all[i].source &&
           end_of_life(all, made) > i) {

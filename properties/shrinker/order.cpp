@@ -108,9 +108,8 @@ void tidy(Scenario& scenario) {
         kept.size() == loop.head + 1 ? kept.pop_back() : kept.push_back(statement);
       continue;
     }
-    const bool reads_target = statement.op == Op::store || statement.op == Op::copy;
     if (idle_loops > 0 || !is_known(statement.source) ||
-        (reads_target && !is_known(statement.target))) {
+        (writes_field(statement.op) && !is_known(statement.target))) {
       continue;
     }
     if (!is_known(statement.target)) renamed[statement.target] = count++;

@@ -188,7 +188,7 @@ Edits merge_variables(const Draft& draft) {
   Edits edits;
   for (std::size_t i = 0; i < all.size() && all.size() <= short_enough; ++i) {
     const Variable from = all[i].target;
-    if (from == no_variable || all[i].op == Op::store || all[i].op == Op::copy) continue;
+    if (from == no_variable || writes_field(all[i].op)) continue;
     for (Variable to = 0; to < draft.scenario.variables.size(); ++to) {
       if (to == from) continue;
       edits.emplace_back([=](Scenario& s) {

@@ -72,7 +72,7 @@ struct Wanderer {
     } else if (statement.op == Op::allocate) {
       resize_object(statement.shape, telling_size(draft.layout.size_of(statement.shape)),
                     draft.layout);
-    } else if (statement.op == Op::store || statement.op == Op::copy) {
+    } else if (writes_field(statement.op)) {
       const std::uint32_t length = scenario.statements[any_index()].shape.refs;
       const auto count = static_cast<std::uint32_t>(statement.amount);
       const std::uint32_t number =
