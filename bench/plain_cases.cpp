@@ -14,7 +14,7 @@ bool is_plain(Op op) { return is_brace(op) || op <= Op::gc_full; }
 
 Scenario plain_case(Plan plan, std::uint64_t index) {
   plan.profile.capabilities &= (2 * bit_of(Capability::locks) - 1) | bit_of(Capability::spaces);
-  Scenario scenario = generate_case(plan, 1, index);
+  Scenario scenario = generate_case(plan, 1, index).scenario;
   std::erase_if(scenario.statements, [](const Statement& each) { return !is_plain(each.op); });
   return scenario;
 }

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "tenure/cli/inputs.hpp"
-#include "tenure/properties/counterexample.hpp"
+#include "tenure/properties/search/counterexample.hpp"
 #include "tenure/report/java/program.hpp"
 
 namespace tenure::cli {

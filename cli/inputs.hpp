@@ -2,7 +2,7 @@
 #pragma once
 
 #include "tenure/cli/commands.hpp"
-#include "tenure/properties/scenario_file.hpp"
+#include "tenure/properties/search/scenario_file.hpp"
 
 namespace tenure::cli {
 

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "tenure/properties/counterexample.hpp"
+#include "tenure/properties/search/counterexample.hpp"
 #include "tenure/report/output.hpp"
 #include "tenure/report/page/page.hpp"
 

@@ -3,7 +3,7 @@
 #include <cstdlib>
 
 #include "tenure/cli/page.hpp"
-#include "tenure/properties/counterexample.hpp"
+#include "tenure/properties/search/counterexample.hpp"
 #include "tenure/report/output.hpp"
 #include "tenure/report/story.hpp"
 

@@ -1,7 +1,7 @@
 #include "tenure/cli/inputs.hpp"
 #include "tenure/cli/page.hpp"
 #include "tenure/properties/checker/reuse.hpp"
-#include "tenure/properties/search.hpp"
+#include "tenure/properties/search/search.hpp"
 #include "tenure/report/output.hpp"
 #include "tenure/report/progress.hpp"
 #include "tenure/report/results.hpp"

@@ -1,4 +1,4 @@
-#include "tenure/properties/verify.hpp"
+#include "tenure/properties/checker/verify.hpp"
 
 #include "tenure/cli/inputs.hpp"
 #include "tenure/cli/page.hpp"

@@ -5,7 +5,7 @@ foreach(library IN LISTS libraries)
   install(DIRECTORY ${library} DESTINATION include/tenure FILES_MATCHING PATTERN *.hpp
           PATTERN readers EXCLUDE)
 endforeach()
-install(FILES properties/subject.h DESTINATION include/tenure)
+install(FILES properties/subject/subject.h DESTINATION include/tenure)
 # A fuzzing fleet compiles the harness for itself.
 install(DIRECTORY ${libraries} cmake DESTINATION share/tenure/source PATTERN readers EXCLUDE
         PATTERN tenure-config.cmake EXCLUDE)

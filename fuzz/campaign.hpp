@@ -9,7 +9,7 @@
 #include "tenure/fuzz/fuzzer.hpp"
 #include "tenure/fuzz/subject_choice.hpp"
 #include "tenure/fuzz/triage.hpp"
-#include "tenure/properties/exercise.hpp"
+#include "tenure/properties/search/exercise.hpp"
 
 namespace tenure::fuzz {
 

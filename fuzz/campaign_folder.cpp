@@ -11,8 +11,8 @@
 
 #include "tenure/fuzz/encoding.hpp"
 #include "tenure/fuzz/subject_choice.hpp"
-#include "tenure/properties/counterexample.hpp"
-#include "tenure/properties/recorded_failure.hpp"
+#include "tenure/properties/search/counterexample.hpp"
+#include "tenure/properties/search/recorded_failure.hpp"
 #include "tenure/properties/worker/autopsy.hpp"
 #include "tenure/scenario/text/scenario_text.hpp"
 

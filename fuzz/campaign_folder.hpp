@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "tenure/fuzz/inbox.hpp"
-#include "tenure/properties/findings.hpp"
+#include "tenure/properties/search/findings.hpp"
 #include "tenure/properties/worker/process.hpp"
 
 namespace tenure::fuzz {

@@ -7,6 +7,7 @@
 #include "tenure/fuzz/encoding.hpp"
 #include "tenure/fuzz/mutator.hpp"
 #include "tenure/fuzz/supervised.hpp"
+#include "tenure/properties/search/case_source.hpp"
 #include "tenure/properties/worker/serve.hpp"
 
 namespace {
@@ -53,11 +54,6 @@ void or_exit(Function function) {
 
 }  // namespace
 
-#ifdef TENURE_FUZZER_ONLY
-// A fleet has no RapidCheck. Only a search for failures calls this, and no fuzzer runs one there.
-Scenario tenure::generate_case(const Plan&, std::uint64_t, std::uint64_t) { std::abort(); }
-#endif
-
 extern "C" {
 
 // The checker allocates all the time, and neither its stacks nor its leaks are of interest.
@@ -75,7 +71,7 @@ int LLVMFuzzerInitialize(int* /*argc*/, char*** /*argv*/) {
     target = &supervised->target();
     return 0;
   }
-  if (Ward::is_wanted()) serve(tenure_describe);
+  if (SubjectProcess::is_wanted()) serve(read_case_source, tenure_describe);
 #endif
   or_exit([] { target = new Target(tenure_describe); });
   return 0;

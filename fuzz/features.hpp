@@ -6,7 +6,7 @@
 #include <span>
 
 #include "tenure/model/trace.hpp"
-#include "tenure/properties/tally.hpp"
+#include "tenure/properties/checker/tally.hpp"
 #include "tenure/scenario/graph.hpp"
 
 namespace tenure::fuzz {

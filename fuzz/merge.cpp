@@ -7,7 +7,7 @@
 
 #include "tenure/fuzz/campaign.hpp"
 #include "tenure/fuzz/encoding.hpp"
-#include "tenure/properties/counterexample.hpp"
+#include "tenure/properties/search/counterexample.hpp"
 #include "tenure/scenario/edits.hpp"
 #include "tenure/scenario/text/scenario_text.hpp"
 

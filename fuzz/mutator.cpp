@@ -4,7 +4,6 @@
 #include <array>
 
 #include "tenure/fuzz/encoding.hpp"
-#include "tenure/properties/generator/author.hpp"
 #include "tenure/properties/generator/sizes.hpp"
 #include "tenure/properties/shrinker/edits.hpp"
 
@@ -40,11 +39,8 @@ struct Mutation {
 // Runs the model up to some point, and lets the generator aim new moves from the state there.
 void improvise(const Mutation& m) {
   const std::size_t gap = m.dice.one_in(3) ? m.scenario.statements.size() : m.any_gap();
-  const Statements statements = std::move(m.scenario.statements);
-  Author author(m.scenario.settings, m.plan, m.dice, m.scenario.variables.size() + 1);
-  author.add_all(std::span(statements).first(gap));
-  for (std::uint64_t moves = m.dice.scaled(1, 24); moves > 0; --moves) author.improvise();
-  m.scenario = std::move(author).finish();
+  const Statements statements =
+      std::exchange(m.scenario, improvise_after(m.scenario, gap, m.plan, m.dice)).statements;
   if (m.dice.one_in(3)) return;
   const auto rest = std::span(statements).subspan(gap);
   m.scenario.statements.insert(m.scenario.statements.end(), rest.begin(), rest.end());
@@ -210,7 +206,7 @@ std::string mutate(std::string_view input, const Plan& plan, Dice& dice, Pace& p
   fit_settings(scenario, plan);
   pace.admit(scenario, plan.profile);
   if (scenario.statements.empty() || dice.one_in(8)) {
-    scenario = generate_scenario(plan, dice);
+    scenario = generate_short_case(plan, dice).scenario;
   } else {
     const auto mutation =
         dice.pick({improvise, improvise, improvise, improvise, improvise, erase_run, erase_run,

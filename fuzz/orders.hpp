@@ -4,6 +4,7 @@
 #include <atomic>
 
 #include "tenure/fuzz/encoding.hpp"
+#include "tenure/properties/search/case_source.hpp"
 #include "tenure/properties/worker/protocol.hpp"
 
 namespace tenure::fuzz {
@@ -60,7 +61,7 @@ struct Note {
 
 template <class Archive>
 void fields(Archive& a, Orders& o) {
-  a(o.plan.profile, o.plan.policy, o.measure, o.inputs, o.killers);
+  a(o.plan, o.measure, o.inputs, o.killers);
 }
 template <class Archive>
 void fields(Archive& a, Note& n) {

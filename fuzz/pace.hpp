@@ -5,7 +5,7 @@
 #include <array>
 #include <chrono>
 
-#include "tenure/properties/profile.hpp"
+#include "tenure/properties/subject/profile.hpp"
 
 namespace tenure::fuzz {
 

@@ -18,7 +18,7 @@ using protocol::Message;
 
 Orders receive_orders() {
   Orders orders;
-  Ward::receive()(orders);
+  SubjectProcess::receive()(orders);
   std::ranges::sort(orders.killers);
   return orders;
 }
@@ -28,17 +28,17 @@ Orders receive_orders() {
 bool Supervised::is_wanted() { return std::getenv(campaign_variable) != nullptr; }
 
 Supervised::Supervised(Describe linked_in, Features features)
-    : ward_(linked_in),
+    : process_(linked_in),
       scoreboard_(*static_cast<Scoreboard*>(map_shared(scoreboard_descriptor, sizeof(Scoreboard)))),
       orders_(receive_orders()),
-      target_(ward_.subject(), orders_.plan, ward_.board().position),
+      target_(process_.subject(), orders_.plan, process_.board().position),
       features_(features) {
   if (orders_.measure) measure();
 }
 
 void Supervised::end_with(Note note) {
-  ward_.send(Message()(note));
-  while (true) Ward::receive();
+  process_.send(Message()(note));
+  while (true) SubjectProcess::receive();
 }
 
 bool Supervised::passes(std::string_view input) {
@@ -47,7 +47,7 @@ bool Supervised::passes(std::string_view input) {
   std::optional<Violation> violation;
   Tally tally;
   try {
-    const Ward::Case watched(ward_.board());
+    const SubjectProcess::Case watched(process_.board());
     violation = target_.run(input, features_, tally);
   } catch (const InputError& error) {
     end_with({Note::Kind::error, error.what()});
@@ -56,7 +56,7 @@ bool Supervised::passes(std::string_view input) {
     --scoreboard_.runs;  // it is run again
     return !violation;
   }
-  scoreboard_.steps += ward_.board().position.step;
+  scoreboard_.steps += process_.board().position.step;
   scoreboard_.collections += tally.minor_collections + tally.full_collections;
   scoreboard_.allocations += tally.allocations;
   scoreboard_.refusals += tally.refusals;
@@ -64,7 +64,7 @@ bool Supervised::passes(std::string_view input) {
   if (!violation) return true;
   std::ranges::fill(features_, 0);
   Note note{Note::Kind::violation, std::string(input), std::move(*violation)};
-  ward_.send(Message()(note));
+  process_.send(Message()(note));
   return false;
 }
 
@@ -73,7 +73,7 @@ bool Supervised::is_new_copy() {
   scoreboard_.survived = false;
   std::optional<int> status;
   try {
-    status = ward_.fork_copy();
+    status = process_.fork_copy();
   } catch (const InputError& error) {
     end_with({Note::Kind::error, error.what()});
   }
@@ -83,10 +83,10 @@ bool Supervised::is_new_copy() {
   }
   if (!scoreboard_.survived) {
     Note note{.kind = Note::Kind::copy_ended, .status = *status};
-    ward_.send(Message()(note));
-    Ward::receive();
+    process_.send(Message()(note));
+    SubjectProcess::receive();
   }
-  ward_.resume();
+  process_.resume();
   return false;
 }
 
@@ -97,7 +97,7 @@ bool Supervised::is_safe_to_load(std::string_view input) {
   if (std::ranges::binary_search(orders_.killers, std::hash<std::string_view>{}(input)))
     return false;
   if (!is_scout_ && (!next_killer_ || index > *next_killer_)) {
-    if (!scoreboard_.corpus_kills || !Ward::can_be_copied()) return true;
+    if (!scoreboard_.corpus_kills || !SubjectProcess::can_be_copied()) return true;
     scoreboard_.scouted = index;
     is_scout_ = is_new_copy();
     next_killer_ = scoreboard_.survived ? ~std::uint64_t{0} : scoreboard_.scouted.load();
@@ -108,7 +108,7 @@ bool Supervised::is_safe_to_load(std::string_view input) {
 
 // Returns in each copy. A process that cannot be copied goes on itself.
 void Supervised::go_on_in_copies(Clock::time_point until) {
-  if (!Ward::can_be_copied()) return;
+  if (!SubjectProcess::can_be_copied()) return;
   while (!is_new_copy()) {
     if (Clock::now() >= until) end_with({Note::Kind::done});
   }
@@ -121,7 +121,7 @@ void Supervised::measure() {
     const std::string& input = orders_.inputs[scoreboard_.measured++];
     const bool passed = passes(input);
     Note note{.kind = Note::Kind::measured, .text = input, .features = coverage.take()};
-    if (passed) ward_.send(Message()(note));
+    if (passed) process_.send(Message()(note));
   }
   end_with({Note::Kind::done});
 }
@@ -130,7 +130,7 @@ void Supervised::wait_for_turn() {
   const double now = processor_time().count();
   scoreboard_.seconds_used += now - std::exchange(seconds_booked_, now);
   while (scoreboard_.seconds_used > scoreboard_.seconds_allowed) {
-    ward_.board().position.beat();
+    process_.board().position.beat();
     std::this_thread::sleep_for(std::chrono::milliseconds(20));
   }
 }

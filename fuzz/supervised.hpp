@@ -6,7 +6,7 @@
 
 #include "tenure/fuzz/orders.hpp"
 #include "tenure/fuzz/target.hpp"
-#include "tenure/properties/worker/ward.hpp"
+#include "tenure/properties/worker/subject_process.hpp"
 
 namespace tenure::fuzz {
 
@@ -33,7 +33,7 @@ class Supervised {
   bool is_new_copy();
   [[noreturn]] void end_with(Note note);
 
-  Ward ward_;
+  SubjectProcess process_;
   Scoreboard& scoreboard_;
   Orders orders_;
   Target target_;

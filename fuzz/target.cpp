@@ -6,7 +6,7 @@
 
 #include "tenure/fuzz/encoding.hpp"
 #include "tenure/properties/checker/probe.hpp"
-#include "tenure/properties/counterexample.hpp"
+#include "tenure/properties/search/counterexample.hpp"
 #include "tenure/scenario/text/scenario_text.hpp"
 
 namespace tenure::fuzz {

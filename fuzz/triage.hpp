@@ -5,7 +5,8 @@
 #include <functional>
 
 #include "tenure/fuzz/campaign_folder.hpp"
-#include "tenure/properties/known_bugs.hpp"
+#include "tenure/properties/generator/scenarios.hpp"
+#include "tenure/properties/search/known_bugs.hpp"
 
 namespace tenure::fuzz {
 

@@ -1,6 +1,6 @@
 #include "tenure/report/output.hpp"
 
-#include "tenure/properties/findings.hpp"
+#include "tenure/properties/search/findings.hpp"
 #include "tenure/properties/worker/worker.hpp"
 
 namespace tenure::report {

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "tenure/properties/checker/recording.hpp"
-#include "tenure/properties/verify.hpp"
+#include "tenure/properties/checker/verify.hpp"
 #include "tenure/scenario/limits.hpp"
 #include "tenure/scenario/reach.hpp"
 
@@ -174,7 +174,12 @@ std::uint64_t Playback::last_step() const {
 
 Playback playback_of_subject(Scenario scenario, std::string name, const Profile& declared,
                              const Verdict& verdict, LogFile log) {
-  const Profile profile = held_to(declared, scenario).value_or(declared);
+  Profile profile = declared;
+  if (std::ranges::any_of(scenario.statements, [&](const Statement& each) {
+        return is_beyond_policy(each) || ends_policy(each, declared);
+      })) {
+    profile.claims = 0;
+  }
   Settings& settings = scenario.settings;
   profile.flags.apply_to(settings);
   settings.resident = verdict.resident;

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <thread>
 
-#include "tenure/properties/findings.hpp"
+#include "tenure/properties/search/findings.hpp"
 #include "tenure/report/words.hpp"
 
 namespace tenure::report {

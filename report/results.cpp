@@ -46,7 +46,8 @@ std::string format_coverage(const CheckResults& results) {
   text += format_shortfalls(results.shortfalls);
   if (tally.exactness.hidden + tally.exactness.loose != 0)
     text += format_exactness(tally.exactness) + "\n";
-  for (const std::string& check : left_out(results.profile)) text += "not checked: " + check + "\n";
+  for (const std::string& check : not_checked(results.profile, tally.omissions))
+    text += "not checked: " + check + "\n";
   const bool ran_model =
       std::ranges::any_of(tally.outcomes, [](std::uint64_t count) { return count != 0; });
   if (!ran_model || !results.seed) return text;

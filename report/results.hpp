@@ -4,8 +4,8 @@
 #include <optional>
 #include <string>
 
-#include "tenure/properties/check_run.hpp"
-#include "tenure/properties/counterexample.hpp"
+#include "tenure/properties/search/check_run.hpp"
+#include "tenure/properties/search/counterexample.hpp"
 
 namespace tenure::report {
 

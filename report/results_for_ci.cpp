@@ -98,7 +98,7 @@ std::string format_json(const CheckResults& results, const CommandLine& command)
       {"unasked_collections", tally.unasked_collections},
       {"hidden_steps", tally.exactness.hidden},
       {"loose_steps", tally.exactness.loose},
-      {"not_checked", left_out(results.profile)},
+      {"not_checked", not_checked(results.profile, tally.omissions)},
       {"hardly_exercised", OrderedJson::array()},
       {"no_longer_failing", OrderedJson::array()},
       {"findings", OrderedJson::array()}};

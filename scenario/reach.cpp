@@ -4,9 +4,10 @@
 
 namespace tenure {
 
-Reach::Reach(const Graph& graph, Judge judge)
+Reach::Reach(const Graph& graph, Judge judge, const std::unordered_set<ObjectId>& dead_ends)
     : graph_(graph), judge_(std::move(judge)), marks_(graph.slots()) {
   marks_[null_object] = led_to;
+  for (const ObjectId id : dead_ends) marks_[id] = led_to;
   for (const ObjectId id : graph.roots()) reach(id, led_to);
   if (graph.ties().tables.contains(null_object)) enter_table(null_object);
   spread();

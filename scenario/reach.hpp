@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "tenure/scenario/graph.hpp"
 
@@ -21,8 +22,9 @@ class Reach {
     return table.weakness == Weakness::keys ? Hold::value_by_key : Hold::nothing;
   }
 
-  // Starts with what the variables reach.
-  explicit Reach(const Graph& graph, Judge judge = as_declared);
+  // Starts with what the variables reach. It has the `dead_ends`, and goes on from none of them.
+  explicit Reach(const Graph& graph, Judge judge = as_declared,
+                 const std::unordered_set<ObjectId>& dead_ends = {});
 
   // Each adds all that these lead to.
   void add(ObjectId id);

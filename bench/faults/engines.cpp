@@ -8,8 +8,10 @@
 #include <thread>
 
 #include "tenure/fuzz/encoding.hpp"
-#include "tenure/properties/measure.hpp"
-#include "tenure/properties/search.hpp"
+#include "tenure/properties/search/case_source.hpp"
+#include "tenure/properties/search/crew.hpp"
+#include "tenure/properties/search/measure.hpp"
+#include "tenure/properties/search/search.hpp"
 #include "tenure/properties/shrinker/shrinker.hpp"
 #include "trial.hpp"
 
@@ -169,17 +171,18 @@ Catch with_rapidcheck(const Trial& trial) {
   Worker worker(trial.subject());
   Plan plan{worker.probed_profile()};
   const double start = processor_seconds(worker);
-  plan.measures = measure(worker, plan);
+  CaseSource source{plan, trial.seed};
+  source.take(measure(worker, plan));
   Catch result;
   std::optional<Worker::Stop> stop;
   while (!stop && result.seconds < trial.limit_seconds) {
-    stop = worker.search(plan, trial.seed, result.cases, batch);
+    stop = worker.search(source.packed(), result.cases, batch);
     result.cases = stop ? stop->index + 1 : result.cases + batch;
     result.seconds = processor_seconds(worker) - start;
   }
   if (!stop) return result;
   result.at_defaults = !trial.fault.needs_sanitizer && result.cases <= default_cases(plan);
-  const Scenario found = generate_case(plan, trial.seed, stop->index);
+  const Scenario found = source.make(stop->index).scenario;
   result.counterexample = shrink(worker, found, stop->violation, {.keep_policy = false}).scenario;
   return result;
 }

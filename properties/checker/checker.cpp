@@ -17,8 +17,7 @@ Verdict run_session(const tenure_subject& subject, const Profile& profile, const
     position->beat();
   }
   const tenure_subject all = whole(subject);
-  const std::optional<Profile> less = held_to(profile, scenario);
-  Session session(all, less ? *less : profile, scenario, std::move(settings), options);
+  Session session(all, profile, scenario, std::move(settings), options);
   Verdict verdict = session.run();
   if (options.position != nullptr) options.position->closing = true;
   return verdict;
@@ -30,18 +29,6 @@ Verdict check(const tenure_subject& subject, const Profile& profile, const Scena
               const CheckOptions& options) {
   return LastCheck::record(scenario,
                            [&] { return run_session(subject, profile, scenario, options); });
-}
-
-std::vector<std::string> left_out(const Profile& profile) {
-  std::vector<std::string> gaps;
-  if (!profile.has_usage)
-    gaps.emplace_back("that collections happen (no usage, so none is counted)");
-  if (!profile.validates_references) {
-    gaps.emplace_back("validity of references (no is_object; reuse is forced instead)");
-  }
-  Oracles::list_gaps(profile, gaps);
-  std::ranges::copy(unused_capabilities(profile), std::back_inserter(gaps));
-  return gaps;
 }
 
 }  // namespace tenure

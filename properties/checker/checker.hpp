@@ -1,7 +1,6 @@
 // Runs one scenario on a subject, with the model beside it.
 #pragma once
 
-#include <chrono>
 #include <functional>
 #include <optional>
 #include <ostream>
@@ -9,8 +8,8 @@
 
 #include "tenure/properties/checker/driver.hpp"
 #include "tenure/properties/checker/step_view.hpp"
-#include "tenure/properties/profile.hpp"
-#include "tenure/properties/tally.hpp"
+#include "tenure/properties/checker/tally.hpp"
+#include "tenure/properties/subject/profile.hpp"
 
 namespace tenure {
 
@@ -23,12 +22,10 @@ struct CheckOptions {
   Position* position = nullptr;
   // Gets the observation log. A run that is logged goes on after it has broken the policy.
   std::ostream* log = nullptr;
-  // For a generated case, which may end early. This is its slack: see stamina.hpp.
-  std::optional<std::chrono::duration<double>> patience = std::nullopt;
+  // Past this much work it ends unfinished, after a last look at the heap.
+  Work fuel = unlimited;
   // It may see a damaged payload late: see oracles/payloads.hpp.
   bool hasty = false;
-  // For a shrinker's candidate. Past this much of Verdict::work, it is given up with no violation.
-  std::uint64_t most_work = ~std::uint64_t{0};
   // Sees the model's reasons after each step.
   std::function<void(const Trace&, const Graph&)> on_trace = nullptr;
   // Sees each step that has broken no rule. What it throws passes through check().
@@ -42,15 +39,13 @@ struct Verdict {
   Capacities capacities;
   Bytes resident = 0;
   std::vector<Bytes> history;
-  Bytes footprint = 0;     // that it ended with
-  std::uint64_t work = 0;  // in simple steps, or 0 if the subject died
+  Bytes footprint = 0;      // that it ended with
+  Work work = 0;            // or 0 if the subject died
+  bool unfinished = false;  // it broke no rule before its fuel ran out
 };
 
 // The subject runs in this process: see Worker for a run that survives a crash. Throws InputError.
 Verdict check(const tenure_subject& subject, const Profile& profile, const Scenario& scenario,
               const CheckOptions& options = {});
-
-// The checks that a subject's declaration does not allow, each with what would allow it.
-std::vector<std::string> left_out(const Profile& profile);
 
 }  // namespace tenure

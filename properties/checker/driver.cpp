@@ -13,15 +13,18 @@ const bool checks_structures = true;
 const bool checks_structures = std::getenv("TENURE_CHECK_STRUCTURES") != nullptr;
 #endif
 
-void Driver::run(Stage& stage, bool lenient, Position* position) {
+bool Driver::run(Stage& stage, bool lenient, Position* position, Work most_work) {
   constexpr auto relaxed = std::memory_order_relaxed;
   Position unwatched;
   Position& now = position != nullptr ? *position : unwatched;
   std::vector<char> was_skipped;
+  bool is_whole = true;
   try {
     stage.start();
     Cursor cursor(scenario_.statements);
     while (const Statement* statement = cursor.next()) {
+      is_whole = fuel.used() <= most_work;
+      if (!is_whole) break;
       now.beat();
       const std::size_t index = cursor.index();
       auto obstacle = graph.obstacle(*statement);
@@ -40,7 +43,6 @@ void Driver::run(Stage& stage, bool lenient, Position* position) {
       if (is_step(statement->op)) {
         now.step.store(steps + 1, relaxed);
         step(*statement, stage);
-        if (stage.has_had_enough()) break;
       } else {
         stage.expect(*statement);
       }
@@ -50,6 +52,7 @@ void Driver::run(Stage& stage, bool lenient, Position* position) {
   } catch (Breach& breach) {
     record(std::move(breach.violation));
   }
+  return is_whole;
 }
 
 void Driver::record(Violation seen) {
@@ -61,6 +64,7 @@ void Driver::record(Violation seen) {
 
 void Driver::keep_only(const Marks& marks) {
   graph.keep_only(marks);
+  fuel.burn_walk(graph);
   if (checks_structures) graph.check();
 }
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "tenure/model/heap.hpp"
+#include "tenure/properties/checker/fuel.hpp"
 #include "tenure/properties/checker/violation.hpp"
 #include "tenure/scenario/graph.hpp"
 #include "tenure/scenario/input_error.hpp"
@@ -58,8 +59,6 @@ class Stage {
   virtual void settle(const Statement& statement, ObjectId fresh) = 0;
 
   virtual void expect(const Statement& /*statement*/) {}
-  // Asked after each step. The run then goes straight to finish().
-  virtual bool has_had_enough() { return false; }
   virtual void finish() {}
 };
 
@@ -72,6 +71,7 @@ class Driver {
   // Plays one step that has no obstacle.
   void step(const Statement& statement, Stage& stage) {
     ++steps;
+    fuel.burn(work_of(statement));
     const bool allocates = statement.op == Op::allocate;
     graph.drop_notices();
     const ObjectId fresh = allocates ? graph.begin_new(statement) : null_object;
@@ -83,18 +83,21 @@ class Driver {
   }
 
   // Plays the scenario. A statement that cannot run is a StatementError. It is skipped if
-  // `lenient`, or if the collector's own choices may be the cause.
-  void run(Stage& stage, bool lenient = false, Position* position = nullptr);
+  // `lenient`, or if the collector's own choices may be the cause. Returns false if steps were left
+  // when it had burnt `most_work`.
+  bool run(Stage& stage, bool lenient = false, Position* position = nullptr,
+           Work most_work = unlimited);
 
   // Keeps a run's first violation, with the place where it was seen.
   void record(Violation seen);
-  // Lets the graph forget the objects that are not marked.
+  // After a walk: lets the graph forget the objects that are not marked.
   void keep_only(const Marks& marks);
   // The same, for those that the model's heap no longer has.
   void keep_only(const Heap& heap, const Config& config);
 
   Graph graph;
   std::uint64_t steps = 0;
+  Fuel fuel;
   std::optional<Violation> violation;
   std::vector<std::size_t> skipped;  // statements, by index, each once
   std::uint64_t skips = 0;

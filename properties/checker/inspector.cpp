@@ -19,15 +19,14 @@ bool is_same_block(const Value* one, const Value* other) {
 
 }  // namespace
 
-Inspector::Inspector(const OpenHeap& heap, const Graph& graph, const Profile& profile,
-                     Visitor& visitor)
+Inspector::Inspector(const OpenHeap& heap, const Graph& graph, CheckPlan& plan, Visitor& visitor)
     : heap_(heap),
       subject_(heap.subject),
       graph_(graph),
+      plan_(plan),
       visitor_(visitor),
       has_snapshot_(subject_.snapshot != nullptr),
-      knows_sizes_(!profile.beyond_policy),
-      refs_last_(profile.claims != 0 && subject_.same == nullptr && subject_.release == nullptr) {
+      has_plain_refs_(subject_.same == nullptr && subject_.release == nullptr) {
   constexpr std::size_t usual = 64;
   known_.reserve(usual);
   known_.push_back({.space = Space::old});  // null, which no remembered set holds
@@ -133,7 +132,8 @@ void Inspector::identify(ObjectId id, tenure_ref ref, Origin origin) {
     const std::size_t position = last_position_ = position_of(ref);
     if (position == 0 || ids_[position - 1] != null_object) wrong_reference(id, ref, origin);
     const tenure_object& listed = objects_[position - 1];
-    if (listed.size_bytes != object.size && knows_sizes_) wrong_reference(id, ref, origin);
+    if (listed.size_bytes != object.size && plan_.has(Check::layout))
+      wrong_reference(id, ref, origin);
     ids_[position - 1] = id;
     known.address = listed.address;
     known.space = static_cast<Space>(listed.space);
@@ -145,8 +145,10 @@ void Inspector::identify(ObjectId id, tenure_ref ref, Origin origin) {
     // Payloads tell most objects apart. Handles to the others are compared with their nearest
     // likes.
     constexpr std::size_t nearest = 32;
+    const bool is_plain = subject_.same != nullptr && object.shape.bytes == 0;
+    if (is_plain && live_.size() > nearest) plan_.excuse(Check::identity);
     for (std::size_t i = live_.size() - std::min(live_.size(), nearest);
-         subject_.same != nullptr && object.shape.bytes == 0 && i < live_.size(); ++i) {
+         is_plain && i < live_.size(); ++i) {
       if (graph_[live_[i]].shape == object.shape && heap_.same(known_[live_[i]].ref, ref)) {
         breach(graph_rule_, describe(origin), graph_.describe(id), graph_.describe(live_[i]));
       }
@@ -250,7 +252,7 @@ void Inspector::check_null(ObjectId holder, tenure_ref holder_ref, std::uint32_t
 
 void Inspector::check_reference(ObjectId expected, tenure_ref actual, Origin origin) {
   bool right = (expected == null_object) == (actual == 0);
-  if (right && actual != 0 && refs_last_) {
+  if (right && actual != 0 && refs_last()) {
     right = known_[expected].ref == actual;
   } else if (right && actual != 0 && subject_.is_object != nullptr) {
     right = subject_.is_object(heap_.heap, actual);

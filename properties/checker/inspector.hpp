@@ -6,6 +6,7 @@
 
 #include "tenure/properties/checker/open_heap.hpp"
 #include "tenure/properties/checker/ref_table.hpp"
+#include "tenure/properties/subject/check_plan.hpp"
 
 namespace tenure {
 
@@ -36,7 +37,7 @@ class Inspector {
     ~Visitor() = default;
   };
 
-  Inspector(const OpenHeap& heap, const Graph& graph, const Profile& profile, Visitor& visitor);
+  Inspector(const OpenHeap& heap, const Graph& graph, CheckPlan& plan, Visitor& visitor);
 
   // The whole heap.
   struct Walk {
@@ -67,8 +68,8 @@ class Inspector {
     Origin origin;
   };
   const Known& operator[](ObjectId id) const { return known_[id]; }
-  // Whether that still holds between walks.
-  [[nodiscard]] bool refs_last() const { return refs_last_; }
+  // Whether that holds until the next collection, which is then always followed by a walk.
+  [[nodiscard]] bool refs_last() const { return has_plain_refs_ && plan_.has(Check::policy); }
   // "reference 2 of #1 (a, Object[4])"
   [[nodiscard]] std::string way_to(ObjectId id) const { return describe(known_[id].origin); }
 
@@ -104,11 +105,10 @@ class Inspector {
   const OpenHeap& heap_;
   const tenure_subject& subject_;
   const Graph& graph_;
+  CheckPlan& plan_;
   Visitor& visitor_;
   bool has_snapshot_;
-  bool knows_sizes_;
-  bool refs_last_;  // until the next collection, which is always followed by an inspection
-
+  bool has_plain_refs_;
   By<ObjectId, Known> known_;
   std::size_t objects_at_most_ = 0;
   std::vector<ObjectId> old_ids_;  // by address

@@ -3,28 +3,34 @@
 //
 // A dead object comes back only by a weak read or by a finalizer. So in place of a search after
 // each step, there is one just before each of those, and one when an oracle asks.
+//
+// In a large graph, a search before each of many reads would take quadratic time. There the object
+// that is read becomes a *suspect*, as does what is loaded out of a suspect, unless a variable
+// holds it already. The next search doubts only what nothing but suspects leads to. All else has
+// been live all along.
 #pragma once
 
 #include <optional>
+#include <unordered_set>
 
+#include "tenure/properties/checker/fuel.hpp"
+#include "tenure/properties/subject/check_plan.hpp"
 #include "tenure/scenario/reach.hpp"
 
 namespace tenure {
 
 class Liveness {
  public:
-  explicit Liveness(const Graph& graph) : graph_(graph) {}
+  Liveness(const Graph& graph, Fuel& fuel, CheckPlan& plan)
+      : graph_(graph), fuel_(fuel), plan_(plan) {}
 
-  // The graph has changed. Each change pays for a little searching, and so does a walk of the heap.
-  void changed() {
-    stale_ = true;
-    credit_ += 32;
+  void changed() { stale_ = true; }
+  // A statement is about to run.
+  void beginning(const Statement& statement) {
+    if (!suspects_.empty()) follow_suspects(statement);
   }
-  void walked() { credit_ += graph_.slots(); }
-  // Call it before the object may come back.
-  void reviving(ObjectId id);
-  // From here, any object counts as having lapsed just now.
-  void excuse_all() { excused_ = graph_.ties().now; }
+  // Call it before the object may come back. With `blindly`, the graph lags behind the subject.
+  void reviving(ObjectId id, bool blindly = false);
 
   // Whether it has been dead at any time since then.
   bool has_lapsed(ObjectId id, Tick since) { return has_been(&Past::dead, id, since); }
@@ -44,6 +50,7 @@ class Liveness {
   // No finalizer is waiting any more.
   void drained() { revived_ = false; }
   std::optional<Debt> debt;  // only while such a step is looked at
+
   // The collection had to find that this object was dead, if only to finalize it.
   [[nodiscard]] bool had_to_find_dead(ObjectId id) const;
   // Whether a dead object may have come back while a finalizer was waiting.
@@ -53,19 +60,28 @@ class Liveness {
   struct Past {  // the latest times known
     Tick dead = 0;
     Tick unheld = 0;
+    Tick doubted = 0;
   };
+
   bool has_been(Tick Past::*state, ObjectId id, Tick since);
   [[nodiscard]] bool is_known(Tick Past::*state, ObjectId id, Tick since) const {
-    return excused_ >= since || (id < past_.limit() && past_[id].*state >= since);
+    return id < past_.limit() && past_[id].*state >= since;
   }
-  void catch_up();
+  [[nodiscard]] bool is_surely_live(ObjectId id) const;
+  bool afford_search();
+  void search();
+  void suspect(ObjectId id);
+  void follow_suspects(const Statement& statement);
 
   const Graph& graph_;
+  Fuel& fuel_;
+  CheckPlan& plan_;
   By<ObjectId, Past> past_;
-  Tick excused_ = 0;
+  std::unordered_set<ObjectId> suspects_;
+  Tick suspected_ = 0;  // the time of the last read that had no search
+  Work searched_ = 0;
   bool revived_ = false;
   bool stale_ = true;
-  std::size_t credit_ = 1 << 16;  // in objects
 };
 
 }  // namespace tenure

@@ -28,6 +28,7 @@ class Machine final : Stage {
   [[nodiscard]] const Graph& graph() const { return driver_.graph; }
   [[nodiscard]] const Heap& heap() const { return heap_; }
   [[nodiscard]] std::uint64_t steps() const { return driver_.steps; }
+  [[nodiscard]] const Fuel& fuel() const { return driver_.fuel; }
 
   // Of the last step.
   [[nodiscard]] const Trace& trace() const { return trace_; }

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "tenure/model/collections.hpp"
-#include "tenure/properties/profile.hpp"
+#include "tenure/properties/subject/profile.hpp"
 
 namespace tenure {
 

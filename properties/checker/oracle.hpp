@@ -14,6 +14,7 @@ namespace tenure {
 // What all the oracles of one run share.
 struct Scene {
   const Profile& profile;
+  CheckPlan& plan;
   const CheckOptions& options;
   const Settings& settings;
   const Config config;
@@ -21,10 +22,9 @@ struct Scene {
   const OpenHeap& heap;
   Inspector& inspector;
   const tenure_usage& usage;  // at the end of the last step
-  Liveness liveness{driver.graph};
+  Liveness liveness{driver.graph, driver.fuel, plan};
   // A later step may be the one to see a fault, if no case then passes that would have failed.
-  bool may_put_off = options.hasty && !profile.beyond_policy;
-  bool spared_a_read = false;  // of the payload of the object that was just reached
+  bool may_put_off = options.hasty && !profile.can(Capability::finalizers);
 
   // Of the step that is being played.
   bool refused = false;    // the subject was refused memory
@@ -61,12 +61,9 @@ struct Ending {
 // Each event reaches only the oracles that apply. To object, one calls breach().
 class Oracle {
  public:
-  Oracle(Scene& scene, bool it_applies) : applies(it_applies), scene_(scene) {}
+  Oracle(Scene& scene, Check its_check, bool is_wanted = true)
+      : check_of_plan(its_check), applies(is_wanted && scene.plan.has(its_check)), scene_(scene) {}
   virtual ~Oracle() = default;
-
-  // What it cannot check of a subject, each with what would allow it.
-  using Gaps = std::vector<std::string>;
-  static void list_gaps(const Profile& /*profile*/, Gaps& /*gaps*/) {}
 
   virtual void started() {}
   // A statement is about to run.
@@ -87,6 +84,7 @@ class Oracle {
   virtual void looked(const Look& /*look*/) {}
   virtual void ended(const Ending& /*ending*/) {}
 
+  const Check check_of_plan;  // it applies until the plan ends this
   bool applies;
 
  protected:
@@ -99,6 +97,7 @@ class Oracle {
 
   Scene& scene_;
   const Profile& profile_ = scene_.profile;
+  CheckPlan& plan_ = scene_.plan;
   const Graph& graph_ = scene_.driver.graph;
   const tenure_subject& subject_ = scene_.heap.subject;
   void* const heap_ = scene_.heap.heap;

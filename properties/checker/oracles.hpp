@@ -35,9 +35,6 @@ class OracleList {
   One& get() {
     return std::get<One>(all_);
   }
-  static void list_gaps(const Profile& profile, Oracle::Gaps& gaps) {
-    (Each::list_gaps(profile, gaps), ...);
-  }
 
  private:
   std::tuple<Each...> all_;
@@ -45,6 +42,6 @@ class OracleList {
 
 using Oracles =
     OracleList<NewObjects, Payloads, Hashes, Locks, Pins, WeakReferences, Finalizers, RememberedSet,
-               Extents, Precision, UsedBytes, Reclamation, LogWriter, Claims, Model, StepViewer>;
+               Extents, Precision, UsedBytes, Reclamation, LogWriter, Model, Claims, StepViewer>;
 
 }  // namespace tenure

@@ -23,11 +23,18 @@ Session::Session(const tenure_subject& subject, const Profile& profile, const Sc
       profile_(profile),
       options_(options),
       settings_(std::move(settings)),
+      plan_(profile, scenario, tally_.omissions),
       driver_(scenario, profile.layout),
       heap_(subject, scenario, settings_, [this](Collection kind) { on_collection(kind); }),
-      scene_{profile,           options, with_own_start(settings_, profile, usage_),
-             Config(settings_), driver_, heap_,
-             inspector_,        usage_} {
+      scene_{profile,
+             plan_,
+             options,
+             with_own_start(settings_, profile, usage_),
+             Config(settings_),
+             driver_,
+             heap_,
+             inspector_,
+             usage_} {
   heap_.on_finalize = [this](std::uint64_t token, tenure_ref object) {
     on_finalize(token, object);
   };
@@ -36,7 +43,9 @@ Session::Session(const tenure_subject& subject, const Profile& profile, const Sc
 
 Verdict Session::run() {
   const Capacities sizes = capacities_in(usage_);
-  driver_.run(*this, options_.lenient, options_.position);
+  const bool unfinished =
+      !driver_.run(*this, options_.lenient, options_.position, options_.fuel) && !driver_.violation;
+  tally_.unfinished += unfinished ? 1 : 0;
   ++tally_.cases;
   tally_.skipped += driver_.skips;
   tally_.steps += driver_.steps;
@@ -49,7 +58,8 @@ Verdict Session::run() {
           settings_.resident,
           settings_.history,
           usage_.footprint_bytes,
-          stamina_.work()};
+          driver_.fuel.used(),
+          unfinished};
 }
 
 std::optional<std::string> Session::obstacle(const Statement& statement) const {
@@ -70,7 +80,8 @@ void Session::start() {
 // A JVM does not count a minor collection that fails, and the model does.
 std::uint64_t Session::minor_collections() {
   const auto& follower = oracles_.get<Model>().follower;
-  return follower ? follower->heap().minor_collections : usage_.minor_collections;
+  return follower && plan_.follows_model() ? follower->heap().minor_collections
+                                           : usage_.minor_collections;
 }
 
 void Session::expect(const Statement& statement) {
@@ -88,17 +99,7 @@ void Session::expect(const Statement& statement) {
   }
 }
 
-bool Session::has_had_enough() {
-  if (stamina_.work() > options_.most_work) return true;
-  if (!options_.patience) return false;
-  if (stamina_.is_stressed()) return true;
-  if (!stamina_.is_slow()) return false;
-  ++tally_.too_slow;
-  return true;
-}
-
 void Session::finish() {
-  if (stamina_.work() > options_.most_work) return;
   seen_.collected = scene_.may_put_off = false;
   try {
     walk(usage_, std::nullopt, {}, seen_);

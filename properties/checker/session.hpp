@@ -5,7 +5,6 @@
 #include <exception>
 
 #include "tenure/properties/checker/oracles.hpp"
-#include "tenure/properties/checker/stamina.hpp"
 
 namespace tenure {
 
@@ -23,7 +22,6 @@ class Session final : Stage, Inspector::Visitor {
   [[nodiscard]] bool lacks(const Statement& statement) const override;
   void start() override;
   void expect(const Statement& statement) override;
-  bool has_had_enough() override;
   void finish() override;
   [[nodiscard]] std::uint64_t minor_collections();
 
@@ -57,17 +55,24 @@ class Session final : Stage, Inspector::Visitor {
             Observation& seen);
   void reached(ObjectId id, tenure_ref ref) override;
   void ran_out() override;
+  bool may_guess();
+  [[nodiscard]] bool takes_reports() const {
+    return profile_.has(TENURE_REPORTS_COLLECTIONS) && plan_.has(Check::layout);
+  }
   void count(const Statement& statement, std::uint64_t minors, std::uint64_t fulls);
 
   const tenure_subject& subject_;
   const Profile& profile_;
   const CheckOptions& options_;
   Settings settings_;
+  Tally unwanted_;
+  Tally& tally_ = options_.tally != nullptr ? *options_.tally : unwanted_;
+  CheckPlan plan_;
   Driver driver_;
   const Graph& graph_ = driver_.graph;
   OpenHeap heap_;
   tenure_usage usage_ = heap_.usage();  // at the end of the last step
-  Inspector inspector_{heap_, graph_, profile_, *this};
+  Inspector inspector_{heap_, graph_, plan_, *this};
   Scene scene_;
   Oracles oracles_{scene_};
 
@@ -93,16 +98,12 @@ class Session final : Stage, Inspector::Visitor {
   bool may_refuse_ = false;
   int finalizers_running_ = 0;
 
-  bool looking_ = true;
   bool settled_ = false;      // nothing has had the chance to collect since a whole full collection
   std::uint64_t grants_ = 0;  // of the last `refuse`, that are left
   std::uint64_t refusals_ = 0;
 
-  Stamina stamina_{options_.patience.value_or(Stamina::Seconds{})};
-  Tally unwanted_;
-  Tally& tally_ = options_.tally != nullptr ? *options_.tally : unwanted_;
   std::uint64_t fulls_at_last_walk_ = usage_.full_collections;
-  std::uint64_t work_until_walk_ = 0;  // for subjects that may collect without saying so
+  Work spent_on_guesses_ = 0;  // walks that no known collection called for
 };
 
 }  // namespace tenure

@@ -20,9 +20,8 @@ void Session::on_finalize(std::uint64_t token, tenure_ref object) noexcept {
       inspector_.check_around(id, object, {.by = Origin::By::finalizer}, operand_.id);
     }
     if (graph_.ties().finalizers.at(id).statement.target != no_variable) {
-      scene_.liveness.reviving(id);
       // What the interrupted call has already dropped, the graph does not know yet.
-      if (overwrites(statement_->op)) scene_.liveness.excuse_all();
+      scene_.liveness.reviving(id, overwrites(statement_->op));
     }
     const Statement finalizer = driver_.graph.finalize(id, *statement_);
     scene_.liveness.changed();

@@ -27,6 +27,9 @@ auto Session::letting_it_collect(Call call, bool may_refuse) {
 
 bool Session::perform(const Statement& statement, ObjectId /*fresh*/) {
   statement_ = &statement;
+  if (plan_.enter(statement))
+    oracles_.tell([&](auto& oracle) { oracle.applies = plan_.has(oracle.check_of_plan); });
+  scene_.liveness.beginning(statement);
   report_count_ = scene_.strays = 0;
   had_say_ = heard_ = scene_.refused = false;
   const tenure_ref source = statement.op != Op::get_weak_root ? read_root(statement.source) : 0;
@@ -121,11 +124,9 @@ bool Session::call(const Statement& statement, tenure_ref source) {
       grants_ = statement.source_index;
       refusals_ = amount;
       break;
-    case Op::look_off:
+    case Op::look_off:  // the plan sees to these
     case Op::look_on:
-      looking_ = statement.op == Op::look_on;
-      break;
-    case Op::hash:  // their oracles see to these
+    case Op::hash:  // and their oracles to these
     case Op::rewrite:
     case TENURE_NO_STEP:
       break;
@@ -134,13 +135,17 @@ bool Session::call(const Statement& statement, tenure_ref source) {
 }
 
 void Session::collect_in_full() {
-  if (profile_.beyond_policy && profile_.is_precise() && looking_)
-    scene_.liveness.begin_full(settled_);
+  // Where a count can reach zero, any statement may have left a finalizer waiting.
+  if (!plan_.has(Check::layout) && plan_.has(Check::precision) && plan_.has(Check::looks))
+    scene_.liveness.begin_full(settled_ && !profile_.has(TENURE_COUNTS_REFERENCES));
   letting_it_collect([&] {
     subject_.collect(heap_.heap, TENURE_FULL);
     if (subject_.run_finalizers != nullptr && !deferred_) subject_.run_finalizers(heap_.heap);
   });
-  if (scene_.refused) scene_.liveness.debt.reset();
+  if (scene_.refused && scene_.liveness.debt) {
+    scene_.liveness.debt.reset();
+    plan_.excuse(Check::debts);
+  }
   settled_ = !scene_.refused && scene_.strays == 0;
 }
 
@@ -170,7 +175,7 @@ void Session::read_weakly(const Statement& statement, tenure_ref holder, Part pa
 }
 
 void Session::settle(const Statement& statement, ObjectId fresh) {
-  if (profile_.beyond_policy) {
+  if (!plan_.has(Check::layout)) {
     if (may_forget_) driver_.keep_only(ever_visible(graph_, fresh));
     scene_.liveness.debt.reset();
     scene_.liveness.changed();

@@ -12,16 +12,6 @@ void copy_totals(const tenure_usage& usage, Observation& seen) {
   seen.full_collections = usage.full_collections;
 }
 
-// In a short run of a small heap, a walk follows nearly every allocation. Otherwise the walks cost
-// about as much as the allocations between them.
-std::uint64_t allocations_between_walks(const Graph& graph, const std::vector<ObjectId>& live,
-                                        std::uint64_t steps) {
-  std::uint64_t bytes = 32 * (graph.slots() + graph.roots().size());
-  for (const ObjectId id : live) bytes += 256 + graph[id].size;
-  const std::uint64_t thrift = std::clamp<std::uint64_t>(steps / 256, 1, 128);
-  return bytes * thrift / (8 * kib) + thrift - 1;
-}
-
 std::string which_of(const std::vector<Report>& reports, std::size_t count) {
   constexpr std::array kinds{"a minor one", "a full one", "a minor one that failed"};
   const auto kind = [&](std::size_t nth) {
@@ -38,7 +28,7 @@ std::string which_of(const std::vector<Report>& reports, std::size_t count) {
 void Session::on_collection(Collection kind) noexcept {
   constexpr std::size_t most_in_a_step = 1000;
   if (!may_collect_) return;
-  if (!profile_.has(TENURE_REPORTS_COLLECTIONS)) {
+  if (!takes_reports()) {
     heard_ = true;
     return;
   }
@@ -78,8 +68,6 @@ void Session::reached(ObjectId id, tenure_ref ref) {
   // A walk of many objects is no hang, however slowly the subject answers.
   if (options_.position != nullptr) options_.position->beat();
   oracles_.tell([&](auto& oracle) { oracle.reached(id, ref); });
-  const Shape shape = graph_[id].shape;
-  stamina_.note_reached(shape.refs, std::exchange(scene_.spared_a_read, false) ? 0 : shape.bytes);
 }
 
 void Session::ran_out() {
@@ -88,7 +76,7 @@ void Session::ran_out() {
 
 void Session::walk(const tenure_usage& usage, std::optional<Collection> after, Inspector::Walk what,
                    Observation& seen) {
-  what.old_is_unmoved = profile_.follows_model() && after != Collection::full &&
+  what.old_is_unmoved = plan_.follows_model() && after != Collection::full &&
                         usage.full_collections == fulls_at_last_walk_;
   fulls_at_last_walk_ = usage.full_collections;
   walking_ = {after, after.has_value() || seen_.collected};
@@ -107,8 +95,15 @@ void Session::walk(const tenure_usage& usage, std::optional<Collection> after, I
   }
   const Look look{after, usage, seen, what.fresh_ref != 0 ? what.fresh : null_object};
   oracles_.tell([&](auto& oracle) { oracle.looked(look); });
-  if (profile_.claims == 0)
-    work_until_walk_ = allocations_between_walks(graph_, inspector_.live(), driver_.steps);
+}
+
+// A subject with no policy may free or move objects without counting a collection. In a short case
+// a walk follows every chance that it had to. In a long one they take an eighth of the work.
+bool Session::may_guess() {
+  const Fuel& fuel = driver_.fuel;
+  if (spent_on_guesses_ + fuel.walk() > 8192 + fuel.used() / 8) return false;
+  spent_on_guesses_ += fuel.walk();
+  return true;
 }
 
 // Only what the step touched.
@@ -123,7 +118,7 @@ void Session::check_effect(const Statement& statement, ObjectId fresh) {
     oracles_.tell([&](auto& oracle) { oracle.born(fresh, result_, located ? &place : nullptr); });
   }
   if (operand_.ref == 0) return;
-  if (looking_) {
+  if (plan_.has(Check::looks)) {
     const Op op = statement.op;
     const std::uint64_t count = op == Op::copy     ? statement.amount
                                 : op == Op::resize ? graph_[operand_.id].shape.refs
@@ -137,7 +132,6 @@ void Session::check_effect(const Statement& statement, ObjectId fresh) {
 
 void Session::count(const Statement& statement, std::uint64_t minors, std::uint64_t fulls) {
   const Op op = statement.op;
-  stamina_.note(statement, minors + fulls, inspector_.live().size());
   if (op == Op::gc_minor) {
     ++tally_.asked_minors;
     if (minors != 0) ++tally_.minors_done;
@@ -153,7 +147,7 @@ void Session::count(const Statement& statement, std::uint64_t minors, std::uint6
   if (op == Op::set_weak_root || op == Op::store_weak) ++runtime.weak_writes;
   for (const Notice& notice : seen_.notices)
     ++(notice.what == Notice::What::cleared ? runtime.cleared : runtime.finalized);
-  if (!profile_.beyond_policy) return;
+  if (plan_.has(Check::layout)) return;
   if (adds_finalizer(op)) ++runtime.finalizers;
   if (op == Op::refuse) ++runtime.refuses;
   if (scene_.refused) ++runtime.refused_steps;
@@ -176,22 +170,21 @@ void Session::look(const Statement& statement, ObjectId fresh) {
   const std::uint64_t fulls = usage_.full_collections - fulls_before;
   if (auto& debt = scene_.liveness.debt) debt->settled &= minors == 0 && fulls == 1;
   copy_totals(usage_, seen_);
-  seen_.collected = minors + fulls + report_count_ > 0 || (heard_ && profile_.claims == 0);
+  const bool has_policy = plan_.has(Check::policy);
+  seen_.collected = minors + fulls + report_count_ > 0 || (heard_ && !has_policy);
 
   const bool reported = report_count_ > 0;
   const bool asked = op == Op::gc_minor || op == Op::gc_full;
-  // A subject with no claims may also free or move objects without counting a collection.
-  const bool due = profile_.claims == 0 && had_say_ && work_until_walk_-- == 0;
-  const bool wanted =
-      reported ? options_.log != nullptr : seen_.collected || asked || due || op == Op::look_on;
-  const bool walks = (wanted && looking_) || (seen_.out_of_memory && !reported);
-  if (wanted && !walks) work_until_walk_ = graph_.slots() / 4;
+  const bool wanted = reported ? options_.log != nullptr
+                               : seen_.collected || asked || op == Op::look_on ||
+                                     (!has_policy && had_say_ && may_guess());
+  const bool walks = (wanted && plan_.has(Check::looks)) || (seen_.out_of_memory && !reported);
   if (walks) {
     // Only a collection that was asked for, or is claimed to be HotSpot's kind, is known to be
     // complete: an incremental cycle may keep what died while it ran.
     std::optional<Collection> after;
     if (minors == 1 && fulls == 0 && !seen_.out_of_memory) after = Collection::minor;
-    if (op == Op::gc_full || (fulls > 0 && profile_.follows_model())) after = Collection::full;
+    if (op == Op::gc_full || (fulls > 0 && plan_.follows_model())) after = Collection::full;
     try {
       walk(usage_, reported ? std::nullopt : after, {fresh, fresh != null_object ? result_ : 0},
            seen_);
@@ -205,12 +198,12 @@ void Session::look(const Statement& statement, ObjectId fresh) {
     }
   }
   // With no collection, the model still holds the young garbage that the walk did not reach.
-  may_forget_ = seen_.collected || ((walks || wanted) && profile_.claims == 0);
+  may_forget_ = seen_.collected || ((walks || wanted) && !has_policy);
   if (!graph_.ties().notices.empty() || !seen_.notices.empty())
     seen_.notices = graph_.ties().notices;
   count(statement, minors, fulls);
 
-  const bool by_report = profile_.has(TENURE_REPORTS_COLLECTIONS) && (reported || !seen_.collected);
+  const bool by_report = takes_reports() && (reported || !seen_.collected);
   const Step step{op, fresh, seen_,
                   by_report ? std::optional(std::span<const Report>(reports_).first(report_count_))
                             : std::nullopt};

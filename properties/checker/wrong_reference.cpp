@@ -31,7 +31,7 @@ ObjectId Inspector::owner_of(tenure_ref ref, ObjectId other_than) {
   const bool may_go_on = walking_ && (has_snapshot_ || subject_.is_object != nullptr);
   const auto meet = [&](ObjectId id, tenure_ref its_ref) {
     if (reached_[id] != 0 || id == other_than || its_ref == 0 || !is_allocated(its_ref)) return;
-    if (has_snapshot_ && knows_sizes_ &&
+    if (has_snapshot_ && plan_.has(Check::layout) &&
         objects_[position_of(its_ref) - 1].size_bytes != graph_[id].size)
       return;
     reached_[id] = 1;
@@ -54,7 +54,7 @@ ObjectId Inspector::owner_of(tenure_ref ref, ObjectId other_than) {
       meet(refs[index], subject_.load(heap_.heap, known_[holder].ref, index));
     }
   }
-  for (ObjectId id{1}; id < known_.limit() && (walking_ || refs_last_); ++id) {
+  for (ObjectId id{1}; id < known_.limit() && (walking_ || refs_last()); ++id) {
     const bool current = graph_[id].number != no_number && (!walking_ || reached_[id] != 0);
     if (current && id != other_than && heap_.same(known_[id].ref, ref)) return id;
   }

@@ -51,28 +51,15 @@ bool Author::write(const Statement& statement) {
 
 bool Author::run(const Statement& statement) {
   const Graph& graph = machine_.graph();
-  work_ += work_of(statement);
-  if (graph.obstacle(statement) || profile_.obstacle(statement, graph)) return false;
+  work_ += statement.op == Op::gc_step ? 7 : 0;
+  if (graph.obstacle(statement) || profile_.obstacle(statement, graph)) {
+    ++work_;
+    return false;
+  }
   machine_.step(statement);
-  if (machine_.collected()) work_ += work_of_collection();
+  if (machine_.collected() && profile_.has(TENURE_IS_JVM)) work_ += jvm_collection;
   if (statement.target != no_variable) mentioned_ = std::max(mentioned_, after(statement.target));
   return true;
-}
-
-std::uint64_t Author::work_of(const Statement& statement) {
-  if (statement.op == Op::gc_step) return 8;
-  if (statement.op == Op::set_knob) return 1;
-  if (statement.op != Op::allocate) return 1 + statement.amount / 32;
-  return 2 + statement.shape.refs / 32 + statement.shape.bytes / 1024;
-}
-
-// Each collection is followed by a walk of the whole heap.
-std::uint64_t Author::work_of_collection() const {
-  const Heap& heap = machine_.heap();
-  const Graph& graph = machine_.graph();
-  std::uint64_t work = profile_.has(TENURE_IS_JVM) ? 4096 : 8;
-  for (const Space space : all_spaces) work += heap.cells[space].size() + heap.used[space] / 512;
-  return work + (graph.slots() + graph.roots().size()) / 8;
 }
 
 // Runs what has been written, from `first` to the end of its loop, and returns where that is.
@@ -100,7 +87,7 @@ std::uint64_t Author::write_loop(const Body& body,
   body();
   if (statements.size() == first) return 0;
   std::uint64_t rounds = 1;
-  for (const std::uint64_t most = count_rounds(); rounds < most && work_ < work_limit; ++rounds) {
+  for (const std::uint64_t most = count_rounds(); rounds < most && work() < work_limit; ++rounds) {
     replay(first, rounds);
   }
   if (rounds == 1) return rounds;
@@ -120,9 +107,9 @@ std::uint64_t Author::repeat(std::uint64_t rounds, const Body& body) {
   return rounds;
 }
 
-void Author::repeat_within(std::uint64_t work, const Body& body) {
-  const std::uint64_t before = work_;
-  write_loop(body, [&] { return telling_count(work / (work_ - before), dice_); });
+void Author::repeat_within(Work most, const Body& body) {
+  const Work before = work();
+  write_loop(body, [&] { return telling_count(most / (work() - before), dice_); });
 }
 
 void Author::add_loop(std::uint64_t rounds, std::span<const Statement> body) {
@@ -144,9 +131,9 @@ void Author::add_all(std::span<const Statement> statements) {
   }
 }
 
-Scenario Author::finish() && {
+Case Author::finish() && {
   scenario_.variables.resize(raw(mentioned_));
-  return std::move(scenario_);
+  return {std::move(scenario_), 200'000 + 8 * work()};
 }
 
 void Author::allocate(Variable target, Shape shape) {

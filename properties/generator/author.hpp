@@ -36,7 +36,7 @@ class Author {
   using Body = std::function<void()>;
   std::uint64_t repeat(std::uint64_t rounds, const Body& body);
   // As many rounds as this much work allows, or a telling number of fewer.
-  void repeat_within(std::uint64_t work, const Body& body);
+  void repeat_within(Work most, const Body& body);
   void add_loop(std::uint64_t rounds, std::span<const Statement> body);
 
   // Appends one random move, which is a statement or a few.
@@ -61,17 +61,17 @@ class Author {
   // The moves then leave the earlier variables to the caller, who must have assigned them.
   void keep_off_variables_before(Variable first) { first_own_ = first; }
 
-  // Work is an estimate of the time that checking takes, in units of one simple step.
-  [[nodiscard]] std::uint64_t work() const { return work_; }
-  [[nodiscard]] static std::uint64_t work_of(const Statement& statement);
-  [[nodiscard]] std::uint64_t work_of_collection() const;
+  [[nodiscard]] Work work() const { return machine_.fuel().used() + work_; }
+  [[nodiscard]] Work work_of_collection() const {
+    return machine_.fuel().walk() + (profile_.has(TENURE_IS_JVM) ? jvm_collection : 0);
+  }
   std::uint64_t work_limit = ~std::uint64_t{0};
 
   [[nodiscard]] const Capacities& capacities() const { return machine_.config().capacities; }
   [[nodiscard]] Shape shape_in(Variable variable) const { return object_in(variable).shape; }
   [[nodiscard]] Variable variables() const { return mentioned_; }  // the first that is not in use
   [[nodiscard]] std::uint64_t steps() const { return machine_.steps(); }
-  Scenario finish() &&;
+  Case finish() &&;
 
  private:
   enum class Cost : std::uint8_t {
@@ -208,7 +208,8 @@ class Author {
   Dice& dice_;
   Scenario scenario_;
   Machine machine_;
-  std::uint64_t work_ = 0;
+  static constexpr Work jvm_collection = 4096;
+  Work work_ = 0;  // beside what the machine has burnt
   Variable first_own_{};
   Variable mentioned_{};  // variables come into use in order, as a reader numbers them
 

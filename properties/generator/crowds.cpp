@@ -169,8 +169,8 @@ void Workload::make(const Recipe& recipe) {
 // How many can be made and put in their places for this much work, and will fit the heap.
 std::uint64_t Workload::affordable(const Recipe& recipe, std::uint64_t work) const {
   std::uint64_t each =
-      7 + recipe.touches.size() * recipe.depth + Author::work_of({.shape = recipe.shape});
-  if (recipe.garbage) each += recipe.garbage_count * Author::work_of({.shape = *recipe.garbage});
+      7 + recipe.touches.size() * recipe.depth + work_of(Statement{.shape = recipe.shape});
+  if (recipe.garbage) each += recipe.garbage_count * work_of(Statement{.shape = *recipe.garbage});
   const Bytes room = author_.capacities().old / (length_of(recipe.shape) + 80);
   return std::max<std::uint64_t>(std::min(work / each, room), 1);
 }

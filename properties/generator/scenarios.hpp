@@ -4,9 +4,9 @@
 #include <optional>
 #include <vector>
 
-#include "tenure/properties/findings.hpp"
+#include "tenure/properties/checker/finding.hpp"
 #include "tenure/properties/generator/dice.hpp"
-#include "tenure/properties/profile.hpp"
+#include "tenure/properties/subject/profile.hpp"
 
 namespace tenure {
 
@@ -31,12 +31,7 @@ struct Measures {
   // between any two parts of it, and about how many steps that is in a nearly empty heap.
   std::vector<Statement> finest_knobs;
   std::uint64_t steps_in_a_cycle = 0;
-  // A trial on which it failed. That becomes the next case.
-  std::optional<Finding> failed_trial;
 };
-
-// Most bugs show in less time than measuring takes, so a search starts with this many cases.
-constexpr std::uint64_t unmeasured_cases = 200;
 
 // What to generate for.
 struct Plan {
@@ -62,12 +57,13 @@ Capacities draw_capacities(const Settings& settings, const Profile& profile, boo
 Settings generate_settings(const Plan& plan, Dice& dice,
                            std::optional<Capacities> heap = std::nullopt);
 // A short one, of a few hundred steps.
-Scenario generate_scenario(const Plan& plan, Dice& dice);
+Case generate_short_case(const Plan& plan, Dice& dice);
 // The nth long one of a search, which makes some count large.
-Scenario generate_long_scenario(const Plan& plan, std::uint64_t n, Dice& dice);
+Case generate_long_case(const Plan& plan, std::uint64_t n, Dice& dice);
+// Case number `index` of a seed. Most are short.
+Case generate_case(const Plan& plan, std::uint64_t seed, std::uint64_t index);
 
-// Case number `index` of a seed. The short ones come from the RapidCheck generator in
-// rapidcheck.hpp.
-Scenario generate_case(const Plan& plan, std::uint64_t seed, std::uint64_t index);
+// The first `count` statements of a scenario, and then a few moves that are aimed from there.
+Scenario improvise_after(const Scenario& scenario, std::size_t count, const Plan& plan, Dice& dice);
 
 }  // namespace tenure

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "tenure/properties/generator/sizes.hpp"
+#include "tenure/properties/subject/check_plan.hpp"
 
 namespace tenure {
 namespace {
@@ -72,7 +73,7 @@ bool can_fill(const Plan& plan, std::uint64_t budget, Dice& dice) {
 
 }  // namespace
 
-Scenario generate_long_scenario(const Plan& plan, std::uint64_t n, Dice& dice) {
+Case generate_long_case(const Plan& plan, std::uint64_t n, Dice& dice) {
   const Turn turn = turn_of(n, plan.profile);
   Settings settings = generate_settings(plan, dice, draw_roomy_heap(plan, turn, dice));
   if (!plan.profile.has(TENURE_IS_JVM)) settings.resident = round_down(settings.resident / 8, kib);
@@ -99,13 +100,14 @@ Scenario generate_long_scenario(const Plan& plan, std::uint64_t n, Dice& dice) {
       turn.theme.write == &Workload::steady_cycle && plan.profile.has(TENURE_RECLAIMS);
   Author author(modelled, plan, dice, Workload::own_variables + roots + dice.between(2, 8),
                 fills         ? ~0U
-                : seeks_leaks ? plan.profile.lasting_hoarders()
+                : seeks_leaks ? capabilities_that_end(Check::steady_memory, plan.profile)
                               : 0);
   Workload workload(author, plan, dice, turn.budget, roots);
   (workload.*turn.theme.write)();
-  Scenario scenario = std::move(author).finish();
-  scenario.settings = std::move(settings);
-  return scenario;
+  Case made = std::move(author).finish();
+  made.scenario.settings = std::move(settings);
+  if (fills) made.fuel = unlimited;
+  return made;
 }
 
 Workload::Workload(Author& author, const Plan& plan, Dice& dice, std::uint64_t budget,
@@ -164,7 +166,7 @@ void Workload::collect(Op collection) {
 void Workload::provoke() {
   const Statement garbage{
       .shape = {.bytes = static_cast<std::uint32_t>(std::min(author_.capacities().eden, gib))}};
-  if (Author::work_of(garbage) < work_left()) return author_.provoke();
+  if (work_of(garbage) < work_left()) return author_.provoke();
   author_.add({.op = Op::gc_full});
 }
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "tenure/properties/generator/dice.hpp"
-#include "tenure/properties/profile.hpp"
+#include "tenure/properties/subject/profile.hpp"
 #include "tenure/scenario/edits.hpp"
 
 namespace tenure {

@@ -4,9 +4,9 @@
 #include <functional>
 #include <span>
 
-#include "tenure/properties/findings.hpp"
+#include "tenure/properties/checker/checker.hpp"
+#include "tenure/properties/checker/finding.hpp"
 #include "tenure/properties/shrinker/edits.hpp"
-#include "tenure/properties/worker/worker.hpp"
 
 namespace tenure {
 
@@ -23,21 +23,12 @@ struct ShrinkOptions {
 
 // Runs the first of some scenarios, and as many of the next as it can at the same time. It skips
 // the statements that cannot run. It may throw Interrupted.
-using ShrinkTest = std::function<std::vector<Verdict>(std::span<const Scenario>)>;
+using ShrinkTest = std::function<std::vector<Verdict>(std::span<const Scenario>, Work fuel)>;
 
 // The result has no statement that can be removed, or that cannot run. The effort is counted in
 // work and not in time, so the same failure always gives the same result.
 Finding shrink(const ShrinkTest& test, const Profile& profile, const Finding& found,
                const ShrinkOptions& options = {});
-
-// The same on a worker, which confirms the failure in a fresh process before and after.
-// Ctrl-C and the worker's deadline end it with the best so far.
-Finding shrink(Worker& worker, const Scenario& scenario, const Violation& seen,
-               const ShrinkOptions& options = {});
-
-// A run that gives up on a stall early. A scenario that the subject refuses does not fail.
-Verdict attempt(Worker& worker, const Scenario& scenario);
-ShrinkTest test_on(Worker& worker);
 
 constexpr std::uint64_t work_to_start_a_process = 3000;
 // What it took to reach this verdict, in rough microseconds.

@@ -8,7 +8,7 @@ StepwiseShrinker::StepwiseShrinker(Profile profile, Finding found, ShrinkOptions
     : thread_([this, profile = std::move(profile), found = std::move(found),
                options = std::move(options)] {
         try {
-          const auto test = [this](std::span<const Scenario> batch) {
+          const auto test = [this](std::span<const Scenario> batch, Work /*fuel*/) {
             return std::vector{ask(batch.front())};
           };
           scenario_ = shrink(test, profile, found, options).scenario;

@@ -59,7 +59,7 @@ std::optional<Finding> Trials::first_to_fail(const Candidates& candidates, std::
     }
     if (batch.empty()) break;
     std::vector<Verdict> verdicts =
-        tried_.contains(labels.front().second) ? std::vector<Verdict>(1) : test_(batch);
+        tried_.contains(labels.front().second) ? std::vector<Verdict>(1) : test_(batch, fuel_);
     for (std::size_t i = 0; i < verdicts.size() && (i == 0 || goes_on()); ++i) {
       next = labels[i].first;
       if (auto found = judge(std::move(batch[i]), labels[i].second, std::move(verdicts[i])))

@@ -48,6 +48,7 @@ class Trials {
   std::string signature_;
   std::uint64_t most_steps_;                                         // an edit may nest two loops
   std::unordered_map<std::size_t, std::optional<Violation>> tried_;  // by hash; none if it passed
+  Work fuel_ = 1'000'000 + 64 * most_steps_;  // an edit may put a collection into a long loop
   Effort effort_;
 };
 

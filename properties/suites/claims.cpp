@@ -8,8 +8,8 @@
 #include <cstdlib>
 
 #include "tenure/properties/checker/probe.hpp"
-#include "tenure/properties/counterexample.hpp"
 #include "tenure/properties/rapidcheck.hpp"
+#include "tenure/properties/search/counterexample.hpp"
 #include "tenure/properties/worker/subjects.hpp"
 
 namespace tenure {

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "tenure/properties/checker/checker.hpp"
-#include "tenure/properties/generator/scenarios.hpp"
+#include "tenure/properties/checker/finding.hpp"
 
 namespace tenure::protocol {
 
@@ -23,14 +23,12 @@ struct CheckRequest {
   Scenario scenario;
   bool lenient = false;
   std::string log_path;
-  bool may_give_up = false;
+  Work fuel = unlimited;
   bool hasty = false;
-  std::uint64_t most_work = ~std::uint64_t{0};
 };
 
 struct SearchRequest {
-  Plan plan;
-  std::uint64_t seed = 0;
+  std::string source;
   std::uint64_t first = 0;
   std::uint64_t count = 0;
 };
@@ -46,8 +44,8 @@ struct Reply {
 template <class Archive>
 void fields(Archive& a, Profile& p) {
   a(p.name, p.traits, p.claims, p.policy, p.flags, p.layout, p.capabilities, p.vocabulary,
-    p.jvm_options, p.has_usage, p.has_remembered_set, p.validates_references, p.fixed_capacities,
-    p.resident, p.history);
+    p.jvm_options, p.has_usage, p.has_snapshot, p.has_remembered_set, p.validates_references,
+    p.fixed_capacities, p.resident, p.history);
 }
 template <class Archive>
 void fields(Archive& a, Vocabulary& v) {
@@ -74,18 +72,8 @@ void fields(Archive& a, Scenario& scenario) {
     scenario.statements);
 }
 template <class Archive>
-void fields(Archive& a, Finding& f) {
-  a(f.scenario, f.violation);
-}
-template <class Archive>
-void fields(Archive& a, Plan& p) {
-  Measures& m = p.measures;
-  a(p.profile, p.policy, p.sizes, p.longest_object, m.period, m.room, m.edges, m.stores,
-    m.finest_knobs, m.steps_in_a_cycle, m.failed_trial);
-}
-template <class Archive>
 void fields(Archive& a, CheckRequest& r) {
-  a(r.scenario, r.lenient, r.log_path, r.may_give_up, r.hasty, r.most_work);
+  a(r.scenario, r.lenient, r.log_path, r.fuel, r.hasty);
   // So that the worker can name those that its subject lacks.
   std::vector<std::string> names = names_in(r.scenario);
   a(names);
@@ -93,7 +81,7 @@ void fields(Archive& a, CheckRequest& r) {
 }
 template <class Archive>
 void fields(Archive& a, SearchRequest& r) {
-  a(r.plan, r.seed, r.first, r.count);
+  a(r.source, r.first, r.count);
 }
 template <class Archive>
 void fields(Archive& a, Violation& v) {
@@ -103,7 +91,7 @@ template <class Archive>
 void fields(Archive& a, Reply& r) {
   Verdict& v = r.verdict;
   a(r.error, r.error_line, r.profile, v.violation, v.skipped, v.capacities, v.resident, v.history,
-    v.footprint, v.work);
+    v.footprint, v.work, v.unfinished);
 }
 
 // One message, being written or being read.
@@ -113,6 +101,22 @@ class Message {
   // Empty if the other end has gone.
   static std::optional<Message> receive(int socket);
   [[nodiscard]] bool send(int socket);
+
+  // A value as bytes, for a message of someone who does not know its type.
+  template <class T>
+  static std::string pack(T value) {
+    return std::move(Message()(value).bytes_);
+  }
+  template <class T>
+  static T unpack(std::string bytes) {
+    Message message;
+    message.bytes_ = std::move(bytes);
+    message.read_ = sizeof(std::size_t);
+    T value{};
+    message(value);
+    return value;
+  }
+
   [[nodiscard]] std::size_t size() const { return bytes_.size(); }
 
   template <class... Values>

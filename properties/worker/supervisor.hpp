@@ -49,8 +49,8 @@ class Supervisor {
   // The next message, or else the end of the process, and then call stop() or stop_copy().
   std::variant<protocol::Message, Violation> await(const Patience& patience, const OnTick& on_tick);
 
-  // For a process that has a forked copy of itself run the subject: see Ward::fork_copy().
-  // Kills a copy that await() has given up on. False if there is none.
+  // For a process that has a forked copy of itself run the subject: see
+  // SubjectProcess::fork_copy(). Kills a copy that await() has given up on. False if there is none.
   bool stop_copy();
   [[nodiscard]] Violation death_of_copy(int status) const { return death(status); }
 

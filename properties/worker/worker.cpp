@@ -98,9 +98,7 @@ Verdict Worker::check(const Scenario& scenario, const Options& options) {
   Request request = Request::check;
   Message message;
   {
-    CheckRequest job{scenario, options.lenient, options.log_path, options.may_give_up};
-    job.hasty = options.may_give_up || (options.impatient && attempts.hasty);
-    if (options.impatient) job.most_work = attempts.most_work;
+    CheckRequest job{scenario, options.lenient, options.log_path, options.fuel, options.hasty};
     message(request, job);
   }
   Verdict verdict = ask(message, options.impatient).verdict;
@@ -110,13 +108,12 @@ Verdict Worker::check(const Scenario& scenario, const Options& options) {
   return verdict;
 }
 
-std::optional<Worker::Stop> Worker::search(const Plan& plan, std::uint64_t seed,
-                                           std::uint64_t first, std::uint64_t count,
-                                           bool impatient) {
+std::optional<Worker::Stop> Worker::search(const std::string& source, std::uint64_t first,
+                                           std::uint64_t count, bool impatient) {
   const std::uint64_t batch = profile().has(TENURE_PROCESS_PER_CASE) ? 1 : count;
   for (std::uint64_t next = first; next < first + count; next += batch) {
     Request request = Request::search;
-    SearchRequest job{plan, seed, next, batch};
+    SearchRequest job{source, next, batch};
     supervisor_.board().case_index = next;
     if (auto violation = ask(Message()(request, job), impatient).verdict.violation) {
       if (is_leak(*violation)) {

@@ -11,10 +11,6 @@
 
 namespace tenure {
 
-// Thrown by a request that Ctrl-C cut short.
-struct Interrupted {};
-// Thrown by one that its deadline cut short.
-struct OutOfTime : Interrupted {};
 // Makes SIGINT and SIGTERM set this flag. A second one ends the process.
 void catch_interrupts();
 extern std::atomic<bool> interrupted;
@@ -29,11 +25,6 @@ class Worker {
 
   // Past it, a request ends with the step that is running. A step that never ends is still a hang.
   std::optional<std::chrono::steady_clock::time_point> deadline;
-  // Each impatient check gets these CheckOptions.
-  struct Attempts {
-    std::uint64_t most_work = ~std::uint64_t{0};
-    bool hasty = false;
-  } attempts;
   // Called many times a second while requests are under way.
   std::function<void()> heartbeat;
 
@@ -45,8 +36,9 @@ class Worker {
   struct Options {
     bool lenient = false;
     std::string log_path;
-    bool impatient = false;    // a short stall is a hang: for shrinking one
-    bool may_give_up = false;  // on a subject that is too slow for it, which the tally then says
+    bool impatient = false;  // a short stall is a hang: for shrinking one
+    Work fuel = unlimited;
+    bool hasty = false;
   };
   Verdict check(const Scenario& scenario, const Options& options);
 
@@ -54,9 +46,10 @@ class Worker {
     std::uint64_t index;
     Violation violation;
   };
-  // Generates and checks cases until one fails. A close() that frees nothing is an InputError.
-  std::optional<Stop> search(const Plan& plan, std::uint64_t seed, std::uint64_t first,
-                             std::uint64_t count, bool impatient = false);
+  // Checks cases until one fails. The worker makes them itself, from the packed `source` that its
+  // serve() reads. A close() that frees nothing is an InputError.
+  std::optional<Stop> search(const std::string& source, std::uint64_t first, std::uint64_t count,
+                             bool impatient = false);
   // After a search was cut short: the case that is unfinished. Those before it passed.
   [[nodiscard]] std::uint64_t unfinished_case() const { return supervisor_.board().case_index; }
 

@@ -7,7 +7,7 @@
 #include <map>
 #include <utility>
 
-#include "tenure/properties/counterexample.hpp"
+#include "tenure/properties/search/counterexample.hpp"
 #include "tenure/report/java/command.hpp"
 #include "tenure/report/java/methods.hpp"
 

@@ -7,7 +7,7 @@
 #include <sstream>
 #include <utility>
 
-#include "tenure/properties/counterexample.hpp"
+#include "tenure/properties/search/counterexample.hpp"
 #include "tenure/properties/shrinker/edits.hpp"
 #include "tenure/report/explain.hpp"
 #include "tenure/report/page/boxes.hpp"

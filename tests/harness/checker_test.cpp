@@ -3,8 +3,7 @@
 #include "subjects.hpp"
 #include "tenure/properties/checker/probe.hpp"
 #include "tenure/properties/checker/reuse.hpp"
-#include "tenure/properties/checker/stamina.hpp"
-#include "tenure/properties/counterexample.hpp"
+#include "tenure/properties/search/counterexample.hpp"
 #include "tenure/scenario/text/scenario_text.hpp"
 
 namespace tenure {
@@ -14,7 +13,7 @@ Tally passes(const SubjectSpec& subject, Search plan) {
   const SearchResult result = search(subject, plan);
   if (result.stop) {
     ADD_FAILURE() << describe(result.stop->violation,
-                              generate_case(plan.plan, plan.seed, result.stop->index));
+                              plan.source.make(result.stop->index).scenario);
   }
   return result.tally;
 }
@@ -22,10 +21,10 @@ Tally passes(const SubjectSpec& subject, Search plan) {
 TEST(Checker, a_default_run_reaches_each_side_of_each_boundary) {
   const SubjectSpec heap = find_subject("heap");
   Search plan = seeded_search(heap, 0);
-  plan.cases = default_cases(plan.plan);
+  plan.cases = default_cases(plan.source.plan);
   plan.jobs = 2;
-  EXPECT_THAT(missed(passes(heap, plan), plan.plan.policies()), testing::IsEmpty());
-  EXPECT_THAT(missed({}, plan.plan.policies()), testing::Contains("out of memory"));
+  EXPECT_THAT(missed(passes(heap, plan), plan.source.plan.policies()), testing::IsEmpty());
+  EXPECT_THAT(missed({}, plan.source.plan.policies()), testing::Contains("out of memory"));
 }
 
 TEST(Checker, jobs_do_not_change_the_result) {
@@ -91,18 +90,6 @@ TEST(Checker, a_search_that_puts_off_a_large_payload_still_sees_one_flipped_byte
   }
 }
 
-TEST(Checker, a_case_ends_early_only_where_it_collects_without_end) {
-  const auto is_stressed = [](bool has_knob, std::uint64_t objects) {
-    Stamina stamina({});
-    if (has_knob) stamina.note({.op = Op::set_knob}, 0, 0);
-    for (int step = 0; step < 1000; ++step) stamina.note({}, 1, objects);
-    return stamina.is_stressed();
-  };
-  EXPECT_FALSE(is_stressed(false, 200));
-  EXPECT_TRUE(is_stressed(true, 200));
-  EXPECT_TRUE(is_stressed(false, 20'000));
-}
-
 struct Bend {
   const char* name;
   Rule rule;
@@ -118,7 +105,7 @@ std::set<Rule> rules_broken(const char* bend, std::optional<std::uint32_t> claim
   const Plan plan{probe(subject), std::nullopt, HeapSizes::tiny};
   std::set<Rule> rules;
   for (std::uint64_t index = 0, failures = 0; index < 5000 && failures < 10; ++index) {
-    const Scenario scenario = generate_case(plan, 1, index);
+    const Scenario scenario = generate_case(plan, 1, index).scenario;
     if (const auto violation =
             check(subject, plan.profile, scenario, {.lenient = true, .claims = claims}).violation) {
       rules.insert(violation->rule);

@@ -4,7 +4,7 @@
 #include <cstring>
 
 #include "subjects.hpp"
-#include "tenure/properties/counterexample.hpp"
+#include "tenure/properties/search/counterexample.hpp"
 #include "tenure/scenario/text/scenario_text.hpp"
 
 namespace tenure {

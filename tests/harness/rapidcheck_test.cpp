@@ -7,6 +7,7 @@
 
 #include "subjects.hpp"
 #include "tenure/properties/checker/probe.hpp"
+#include "tenure/properties/search/crew.hpp"
 #include "tenure/properties/shrinker/order.hpp"
 #include "tenure/properties/shrinker/shrinker.hpp"
 #include "tenure/scenario/text/scenario_text.hpp"

@@ -5,7 +5,7 @@
 
 #include "subjects.hpp"
 #include "tenure/properties/checker/machine.hpp"
-#include "tenure/properties/counterexample.hpp"
+#include "tenure/properties/search/counterexample.hpp"
 #include "tenure/scenario/binary/scenario_code.hpp"
 #include "tenure/scenario/edits.hpp"
 #include "tenure/scenario/text/scenario_text.hpp"
@@ -34,7 +34,7 @@ Tally without_alarm(const SubjectSpec& subject, std::uint64_t cases) {
   const SearchResult result = search(subject, plan);
   if (result.stop) {
     ADD_FAILURE() << describe(result.stop->violation,
-                              generate_case(plan.plan, plan.seed, result.stop->index));
+                              plan.source.make(result.stop->index).scenario);
   }
   return result.tally;
 }
@@ -117,11 +117,11 @@ TEST(Runtime, what_a_subject_cannot_do_is_an_error_even_after_a_choice_of_the_co
 }
 
 TEST(Runtime, every_statement_is_generated_and_survives_text_and_binary) {
-  const Plan plan = seeded_search(wayward(), 0).plan;
+  const Plan plan = seeded_search(wayward(), 0).source.plan;
   std::set<Op> seen{Op::hash, Op::lock, Op::unlock, Op::look_on};
   for (std::uint64_t seed = 0; seed < 60; ++seed) {
     Dice dice(seed);
-    Scenario scenario = generate_scenario(plan, dice);
+    Scenario scenario = generate_short_case(plan, dice).scenario;
     for (const Statement& each : scenario.statements) seen.insert(each.op);
     scenario.statements.resize(std::min<std::size_t>(scenario.statements.size(), 100));
     scenario = decode(encode(scenario));

@@ -16,9 +16,9 @@ using testing::HasSubstr;
 
 Finding find_and_shrink(Worker& worker, std::optional<Policy> policy = std::nullopt) {
   Search plan = seeded_search(worker.spec(), 5000);
-  plan.plan.policy = policy;
+  plan.source.plan.policy = policy;
   const Worker::Stop stop = search(worker.spec(), plan).stop.value();
-  return shrink(worker, generate_case(plan.plan, plan.seed, stop.index), stop.violation,
+  return shrink(worker, plan.source.make(stop.index).scenario, stop.violation,
                 {policy.has_value()});
 }
 
@@ -110,7 +110,7 @@ TEST(Shrinker, a_failure_that_does_not_repeat_is_flaky_and_kept_whole) {
   Worker worker(crooked("flaky"));
   const Finding finding = find_and_shrink(worker);
   EXPECT_TRUE(finding.flaky);
-  EXPECT_EQ(finding.scenario, generate_case({worker.probed_profile()}, 1, 19));
+  EXPECT_EQ(finding.scenario, generate_case({worker.probed_profile()}, 1, 19).scenario);
 }
 
 Scenario ten_thousand_statements(const Profile& profile) {
@@ -118,7 +118,7 @@ Scenario ten_thousand_statements(const Profile& profile) {
   const Plan plan{profile};
   Author author({.heap = Capacities{16 * kib, 8 * kib, 256 * kib}}, plan, dice);
   while (author.steps() < 10'000) author.improvise();
-  Scenario scenario = std::move(author).finish();
+  Scenario scenario = std::move(author).finish().scenario;
   unroll(scenario);
   std::erase_if(scenario.statements, [](const Statement& each) { return each.op == Op::hash; });
   for (Variable each{}; each < scenario.variables.limit(); ++each)

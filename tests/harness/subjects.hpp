@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "tenure/properties/search.hpp"
+#include "tenure/properties/search/search.hpp"
 
 namespace tenure {
 
@@ -12,7 +12,7 @@ inline SubjectSpec test_subject(const std::string& name) {
 inline SubjectSpec crooked(const std::string& bend) { return test_subject("crooked.so:" + bend); }
 
 inline Search seeded_search(const SubjectSpec& subject, std::uint64_t cases) {
-  return {.plan = {Worker(subject).probed_profile()}, .seed = 1, .cases = cases};
+  return {.source = {{Worker(subject).probed_profile()}, 1}, .cases = cases};
 }
 
 }  // namespace tenure

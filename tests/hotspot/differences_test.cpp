@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "shell.hpp"
-#include "tenure/properties/counterexample.hpp"
+#include "tenure/properties/search/counterexample.hpp"
 
 namespace tenure::test {
 namespace {

@@ -3,7 +3,7 @@
 #include <sstream>
 
 #include "shuffled.hpp"
-#include "tenure/properties/verify.hpp"
+#include "tenure/properties/checker/verify.hpp"
 #include "tenure/scenario/text/scenario_text.hpp"
 
 namespace tenure {

@@ -119,7 +119,8 @@ Exactness follow_shuffled(std::uint64_t search_work) {
                                                     bit_of(Capability::hashes)},
                                    std::nullopt,
                                    HeapSizes::tiny},
-                                  1, index),
+                                  1, index)
+                        .scenario,
                     index);
     Follower follower(honest.scenario.settings, honest.graph, {.search_work = search_work});
     while (honest.next()) {

@@ -2,8 +2,8 @@
 
 #include <sstream>
 
-#include "tenure/properties/counterexample.hpp"
-#include "tenure/properties/verify.hpp"
+#include "tenure/properties/checker/verify.hpp"
+#include "tenure/properties/search/counterexample.hpp"
 #include "tenure/scenario/text/scenario_text.hpp"
 
 namespace tenure {

@@ -9,7 +9,7 @@ namespace tenure {
 
 class Extents final : public Oracle {
  public:
-  explicit Extents(Scene& scene) : Oracle(scene, scene.heap.subject.snapshot != nullptr) {}
+  explicit Extents(Scene& scene) : Oracle(scene, Check::extents) {}
 
   void looked(const Look& /*look*/) override {
     const Objects& objects = scene_.inspector.objects();

@@ -7,7 +7,7 @@ namespace tenure {
 
 class Finalizers final : public Oracle {
  public:
-  explicit Finalizers(Scene& scene) : Oracle(scene, scene.profile.can(Capability::finalizers)) {}
+  explicit Finalizers(Scene& scene) : Oracle(scene, Check::finalizers) {}
 
   void finalizing(ObjectId id, const Statement& under_way) override {
     const auto finalizer = graph_.ties().finalizers.find(id);
@@ -27,6 +27,7 @@ class Finalizers final : public Oracle {
 
   void looked(const Look& /*look*/) override {
     if (!scene_.liveness.debt) return;
+    if (scene_.liveness.debt->had_emergency) return plan_.excuse(Check::debts);
     for (const auto& [id, finalizer] : graph_.ties().finalizers) {
       if (!is_due(id)) continue;
       throw Breach{{Rule::finalizer_runs,
@@ -40,7 +41,7 @@ class Finalizers final : public Oracle {
  private:
   [[nodiscard]] bool is_due(ObjectId id) const {
     const auto& debt = scene_.liveness.debt;
-    if (!debt || debt->had_emergency) return false;
+    if (!debt) return false;
     if (profile_.has(TENURE_ORDERED_FINALIZERS)) return debt->held.is_top(id);
     return scene_.liveness.had_to_find_dead(id) || !debt->excused.has(id);
   }

@@ -7,11 +7,7 @@ namespace tenure {
 
 class Hashes final : public Oracle {
  public:
-  explicit Hashes(Scene& scene) : Oracle(scene, scene.profile.can(Capability::hashes)) {}
-
-  static void list_gaps(const Profile& profile, Gaps& gaps) {
-    if (!profile.can(Capability::hashes)) gaps.emplace_back("identity hashes (no identity_hash)");
-  }
+  explicit Hashes(Scene& scene) : Oracle(scene, Check::hashes) {}
 
   void used(const Statement& statement, ObjectId id, tenure_ref ref) override {
     if (statement.op != Op::hash) return;

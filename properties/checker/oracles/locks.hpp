@@ -7,11 +7,7 @@ namespace tenure {
 
 class Locks final : public Oracle {
  public:
-  explicit Locks(Scene& scene) : Oracle(scene, scene.profile.can(Capability::locks)) {}
-
-  static void list_gaps(const Profile& profile, Gaps& gaps) {
-    if (!profile.can(Capability::locks)) gaps.emplace_back("locks (no lock)");
-  }
+  explicit Locks(Scene& scene) : Oracle(scene, Check::locks) {}
 
   void born(ObjectId id, tenure_ref ref, const tenure_object* /*place*/) override {
     reached(id, ref);

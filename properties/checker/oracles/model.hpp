@@ -8,7 +8,7 @@ namespace tenure {
 class Model final : public Oracle {
  public:
   explicit Model(Scene& scene)
-      : Oracle(scene, scene.profile.follows_model() && !scene.options.claims) {}
+      : Oracle(scene, Check::policy, scene.profile.follows_model() && !scene.options.claims) {}
 
   void started() override {
     const auto describe = [](const Capacities& sizes) {

@@ -10,7 +10,7 @@ namespace tenure {
 
 class LogWriter final : public Oracle {
  public:
-  explicit LogWriter(Scene& scene) : Oracle(scene, scene.options.log != nullptr) {}
+  explicit LogWriter(Scene& scene) : Oracle(scene, Check::safety, scene.options.log != nullptr) {}
 
   void started() override {
     *scene_.options.log << format_log_line({capacities_in(scene_.usage), scene_.settings.resident})
@@ -23,7 +23,8 @@ class LogWriter final : public Oracle {
 
 class StepViewer final : public Oracle {
  public:
-  explicit StepViewer(Scene& scene) : Oracle(scene, scene.options.on_step != nullptr) {}
+  explicit StepViewer(Scene& scene)
+      : Oracle(scene, Check::safety, scene.options.on_step != nullptr) {}
 
   void started() override {
     if (subject_.snapshot != nullptr) return;

@@ -11,7 +11,7 @@ namespace tenure {
 
 class Payloads final : public Oracle {
  public:
-  explicit Payloads(Scene& scene) : Oracle(scene, true) {}
+  explicit Payloads(Scene& scene) : Oracle(scene, Check::safety) {}
 
   void born(ObjectId id, tenure_ref ref, const tenure_object* /*place*/) override {
     const std::span<std::byte> payload = payload_of(id, ref);
@@ -62,7 +62,7 @@ class Payloads final : public Oracle {
     }
     put_off_.resize(graph_.roots().size());
     put_off_[holder] = 1;
-    return scene_.spared_a_read = true;
+    return true;
   }
 
   [[nodiscard]] ObjectNumber pattern_of(ObjectId id, std::uint32_t rewrites_ago = 0) const {

@@ -7,31 +7,42 @@ namespace tenure {
 
 class Pins final : public Oracle {
  public:
-  explicit Pins(Scene& scene) : Oracle(scene, scene.profile.can(Capability::pins)) {}
+  explicit Pins(Scene& scene) : Oracle(scene, Check::pins) {}
 
   void used(const Statement& statement, ObjectId id, tenure_ref ref) override {
-    if (statement.op == Op::pin) addresses_[id] = address_of(id, ref);
+    if (statement.op == Op::pin && (places_[id] = place_of(id, ref)) == Place{})
+      plan_.excuse(Check::pins);
     if (statement.op != Op::unpin) return;
     reached(id, ref);
-    addresses_.erase(id);
+    places_.erase(id);
   }
 
   void reached(ObjectId id, tenure_ref ref) override {
-    const auto pinned = addresses_.find(id);
-    if (pinned == addresses_.end() || pinned->second == address_of(id, ref)) return;
-    breach(Rule::pinned_stays, graph_.describe(id), "where it was pinned", "at another address");
+    const auto pinned = places_.find(id);
+    if (pinned == places_.end()) return;
+    const Place now = place_of(id, ref);
+    if (now == pinned->second) return;
+    breach(Rule::pinned_stays,
+           (now.object == pinned->second.object ? "the payload of " : "") + graph_.describe(id),
+           "where it was pinned", "at another address");
   }
 
  private:
-  [[nodiscard]] std::uint64_t address_of(ObjectId id, tenure_ref ref) const {
-    if (subject_.locate != nullptr) return scene_.heap.locate(ref).address;
-    if (subject_.same == nullptr && subject_.release == nullptr) return ref;
-    return graph_[id].shape.bytes != 0
-               ? reinterpret_cast<std::uintptr_t>(subject_.payload(heap_, ref))
-               : 0;
+  // A reference may be an index that stays while the object moves, so every address counts.
+  struct Place {
+    std::uint64_t object = 0;
+    const void* payload = nullptr;
+    bool operator==(const Place&) const = default;
+  };
+
+  [[nodiscard]] Place place_of(ObjectId id, tenure_ref ref) const {
+    const bool is_handle = subject_.same != nullptr || subject_.release != nullptr;
+    const std::uint64_t object = is_handle ? 0 : ref;
+    return {subject_.locate != nullptr ? scene_.heap.locate(ref).address : object,
+            graph_[id].shape.bytes != 0 ? subject_.payload(heap_, ref) : nullptr};
   }
 
-  std::map<ObjectId, std::uint64_t> addresses_;
+  std::map<ObjectId, Place> places_;
 };
 
 }  // namespace tenure

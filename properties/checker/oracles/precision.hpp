@@ -7,11 +7,7 @@ namespace tenure {
 
 class Precision final : public Oracle {
  public:
-  explicit Precision(Scene& scene) : Oracle(scene, scene.profile.is_precise()) {}
-
-  static void list_gaps(const Profile& profile, Gaps& gaps) {
-    if (!profile.is_precise()) gaps.emplace_back("dead objects are freed (no TENURE_PRECISE)");
-  }
+  explicit Precision(Scene& scene) : Oracle(scene, Check::precision) {}
 
   void looked(const Look& look) override {
     if (look.after != Collection::full || scene_.refused) return;

@@ -15,32 +15,9 @@ namespace tenure {
 
 class Reclamation final : public Oracle {
  public:
-  // The model knows more exactly what a subject that follows it holds.
-  explicit Reclamation(Scene& scene)
-      : Oracle(scene, scene.profile.has(TENURE_RECLAIMS) && !scene.profile.follows_model() &&
-                          (scene.profile.used & scene.profile.lasting_hoarders()) == 0) {
+  explicit Reclamation(Scene& scene) : Oracle(scene, Check::steady_memory) {
     const Capacities own = capacities_in(scene.usage);
     capacities_ = own.old != 0 ? own : scene.config.capacities;
-  }
-
-  static void list_gaps(const Profile& profile, Gaps& gaps) {
-    if (!profile.has(TENURE_RECLAIMS) && !profile.follows_model()) {
-      gaps.emplace_back("bounded memory (no TENURE_RECLAIMS)");
-      return;
-    }
-    using enum Capability;
-    std::vector<std::string_view> words;
-    for (const auto& [capability, word] : {std::pair(knobs, "set"),
-                                           {pins, "pin"},
-                                           {resizing, "resize"},
-                                           {weak_entries, "weak"},
-                                           {finalizers, "finalize"}}) {
-      if ((profile.capabilities & profile.lasting_hoarders() & bit_of(capability)) != 0)
-        words.emplace_back(word);
-    }
-    if (words.empty()) return;
-    gaps.push_back(fmt::format("bounded memory in cases with `{}` (which may hold any amount)",
-                               fmt::join(words, "`, `")));
   }
 
   void born(ObjectId id, tenure_ref /*ref*/, const tenure_object* /*place*/) override {
@@ -58,31 +35,48 @@ class Reclamation final : public Oracle {
 
   void looked(const Look& look) override {
     live_ = unsorted_ = 0;
+    Bytes payloads = 0;
     for (const ObjectId id : scene_.inspector.live()) {
+      payloads += graph_[id].shape.bytes;
       live_ += generous_size(graph_[id].shape);
       if (graph_[id].is_weak) live_ += Bytes{64} * graph_.ties().tables.at(id).size;
     }
     walked_at_ = scene_.driver.steps;
     note_floating_garbage(look.usage);
-    if (look.after != Collection::full || scene_.refused || only_growth_) return;
-    const Bytes bound =
-        first_footprint_ + capacities_.total() + 4 * mib + 16 * peak_ + most_floating_;
-    if (look.usage.footprint_bytes <= bound) return;
-    breach(Rule::bounded_heap, fmt::format("the footprint, with never over {} bytes live", peak_),
-           fmt::format("at most {}", bound), fmt::to_string(look.usage.footprint_bytes));
+    if (look.after != Collection::full || scene_.refused) return;
+    if (look.usage.footprint_bytes < payloads) plan_.excuse(Check::footprint);
+    check_bound(look.usage.footprint_bytes, slack_after_request);
   }
 
   void ended(const Ending& ending) override {
     most_held_ = std::max(most_held_, scene_.usage.footprint_bytes);
-    // Only a walk counts what ephemerons hold as live.
-    if (only_growth_ && walked_at_ != scene_.driver.steps) return;
-    if (!only_growth_ && ending.step.seen.out_of_memory && ending.step.fresh != null_object &&
-        !scene_.refused)
+    if (most_held_ == 0 && allocated_ > slack_after_request / 4)
+      scene_.heap.impossible("it has TENURE_RECLAIMS, but usage() leaves footprint_bytes at 0");
+    check_bound(scene_.usage.footprint_bytes, slack_between_collections);
+    if (!plan_.has(Check::bounded_memory)) {
+      // Only a walk counts what ephemerons hold as live.
+      if (walked_at_ != scene_.driver.steps) return;
+    } else if (ending.step.seen.out_of_memory && ending.step.fresh != null_object &&
+               !scene_.refused) {
       check_out_of_memory(ending.step.fresh);
+    }
     if (ending.statement.op == Op::gc_full) check_growth(cycles_[&ending.statement]);
   }
 
  private:
+  static constexpr Bytes slack_after_request = 4 * mib;
+  // Left to itself, a collector may let garbage pile up to a limit of its own, which in Ruby grows
+  // to 160M whatever is live.
+  static constexpr Bytes slack_between_collections = 256 * mib;
+
+  void check_bound(Bytes footprint, Bytes slack) const {
+    const Bytes bound =
+        first_footprint_ + capacities_.total() + slack + 16 * peak_ + most_floating_;
+    if (footprint <= bound || !plan_.has(Check::bounded_memory)) return;
+    breach(Rule::bounded_heap, fmt::format("the footprint, with never over {} bytes live", peak_),
+           fmt::format("at most {}", bound), fmt::to_string(footprint));
+  }
+
   // As large as any runtime makes it: tagged 16-byte references, and a long header.
   static Bytes generous_size(Shape shape) { return 64 + Bytes{shape.refs} * 16 + shape.bytes; }
 
@@ -132,7 +126,6 @@ class Reclamation final : public Oracle {
            "allocated", "out of memory");
   }
 
-  const bool only_growth_ = (profile_.used & Profile::hoarders) != 0;
   std::uint64_t walked_at_ = 0;  // the step
   Capacities capacities_;
   std::uint64_t minors_ = 0;

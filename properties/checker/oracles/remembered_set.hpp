@@ -7,11 +7,7 @@ namespace tenure {
 
 class RememberedSet final : public Oracle {
  public:
-  explicit RememberedSet(Scene& scene) : Oracle(scene, scene.profile.has_remembered_set) {}
-
-  static void list_gaps(const Profile& profile, Gaps& gaps) {
-    if (!profile.has_remembered_set) gaps.emplace_back("the remembered set (no remembers)");
-  }
+  explicit RememberedSet(Scene& scene) : Oracle(scene, Check::remembered_set) {}
 
   void used(const Statement& statement, ObjectId id, tenure_ref /*ref*/) override {
     if (!writes_field(statement.op) || !scene_.inspector.refs_last() || !is_old(id)) return;

@@ -7,7 +7,7 @@ namespace tenure {
 
 class UsedBytes final : public Oracle {
  public:
-  explicit UsedBytes(Scene& scene) : Oracle(scene, scene.profile.claims != 0) {}
+  explicit UsedBytes(Scene& scene) : Oracle(scene, Check::policy) {}
 
   void looked(const Look& look) override {
     if (look.after == Collection::minor) check_emptied(look);

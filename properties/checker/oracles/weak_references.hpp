@@ -8,13 +8,11 @@ namespace tenure {
 
 class WeakReferences final : public Oracle {
  public:
-  explicit WeakReferences(Scene& scene)
-      : Oracle(scene, scene.profile.can(Capability::weak_roots) ||
-                          scene.profile.can(Capability::weak_entries)) {}
+  explicit WeakReferences(Scene& scene) : Oracle(scene, Check::weak_references) {}
 
   void read_weakly(Link link, Part part, tenure_ref result) override {
     const ObjectId expected = graph_.ties()[link][part];
-    if (profile_.follows_model() && expected != null_object) {
+    if (plan_.follows_model() && expected != null_object) {
       if (result == 0) wrongly_cleared(link, "the collections so far have not freed it");
       return scene_.inspector.check_reference(expected, result, Origin::of(link, part));
     }
@@ -24,8 +22,7 @@ class WeakReferences final : public Oracle {
   }
 
   void ran_out(const Walking& walking) override {
-    if (profile_.follows_model()) return hold_to_model(walking);
-    scene_.liveness.walked();
+    if (plan_.follows_model()) return hold_to_model(walking);
     if (graph_.ties().tables.contains(null_object)) peek_at(null_object);
     // Each peek may add to the list.
     for (std::size_t next = 0; next < scene_.inspector.live().size();) {

@@ -6,23 +6,8 @@
 namespace tenure {
 
 Claims::Claims(Scene& scene)
-    : Oracle(scene,
-             scene.profile.claims != 0 && (!scene.profile.follows_model() || scene.options.claims)),
+    : Oracle(scene, Check::policy),
       claims_(scene.profile.claims & scene.options.claims.value_or(~0U)) {}
-
-void Claims::list_gaps(const Profile& profile, Gaps& gaps) {
-  constexpr std::array rules{"Eden first",
-                             "pretenuring",
-                             "the age threshold",
-                             "dynamic age",
-                             "the promotion guarantee",
-                             "sliding order and dead wood"};
-  if (profile.claims == 0) return gaps.push_back("the policy (no claims)");
-  for (std::size_t bit = 0; bit < rules.size(); ++bit) {
-    if ((profile.claims >> bit & 1) == 0)
-      gaps.push_back(fmt::format("{} (not claimed)", rules.at(bit)));
-  }
-}
 
 void Claims::started() {
   const tenure_usage& start = scene_.usage;

@@ -10,7 +10,6 @@ namespace tenure {
 class Claims final : public Oracle {
  public:
   explicit Claims(Scene& scene);
-  static void list_gaps(const Profile& profile, Gaps& gaps);
 
   void started() override;
   void looked(const Look& look) override;

@@ -1,0 +1,68 @@
+// How often each rule fired, and on which side of its boundary.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "tenure/model/trace.hpp"
+#include "tenure/properties/checker/follow/follower.hpp"
+#include "tenure/properties/subject/check_plan.hpp"
+
+namespace tenure {
+
+// Plain numbers only, since workers keep theirs in shared memory.
+struct Tally {
+  enum Side : std::uint8_t { no, barely_no, barely_yes, yes };
+  using Sides = std::array<std::uint64_t, 4>;
+
+  std::array<Sides, question_count> questions{};
+  std::array<std::uint64_t, outcome_count> outcomes{};
+
+  std::uint64_t cases = 0;
+  std::uint64_t steps = 0;
+  std::uint64_t minor_collections = 0;
+  std::uint64_t full_collections = 0;
+  std::uint64_t unasked_collections = 0;  // that the subject started by itself, inside a `new`
+  std::uint64_t allocations = 0;
+  std::uint64_t refusals = 0;    // a `new` that ran out of memory
+  std::uint64_t skipped = 0;     // statements that could not run, each time
+  std::uint64_t unfinished = 0;  // cases that ran out of fuel
+  std::uint64_t asked_fulls = 0;
+  std::uint64_t fulls_done = 0;  // of those, as usage() counts
+  std::uint64_t asked_minors = 0;
+  std::uint64_t minors_done = 0;
+  std::uint64_t minors_made_full = 0;  // asked for, and only a full collection ran
+  Exactness exactness;
+  Omissions omissions{};
+  struct Runtime {
+    // By Op: the calls other than `new` that may fail, and were not refused memory.
+    std::array<std::uint64_t, forms.size()> calls_done{};
+    std::array<std::uint64_t, forms.size()> calls_failed{};
+    std::uint64_t weak_writes = 0;
+    std::uint64_t cleared = 0;
+    std::uint64_t finalizers = 0;
+    std::uint64_t finalized = 0;
+    std::uint64_t refuses = 0;
+    std::uint64_t refused_steps = 0;
+  } runtime;
+
+  static Side side_of(const Decision& decision) {
+    constexpr std::array sides{no, barely_no, yes, barely_yes};
+    return sides[(decision ? 2 : 0) + (decision.at_boundary() ? 1 : 0)];
+  }
+
+  void count(const Trace& trace);
+  void count(const Exactness& more);
+  Tally& operator+=(const Tally& other);
+};
+
+// Whether these rules can ever ask the question or reach the outcome.
+bool applies(Question question, const Policy& policy);
+bool applies(Outcome outcome, const Policy& policy);
+
+// The sides and outcomes that one of these policies has, and that were never reached.
+std::vector<std::string> missed(const Tally& tally, const std::vector<Policy>& policies);
+
+}  // namespace tenure

@@ -1,0 +1,44 @@
+// The cases of a search. Each follows from its index alone, in whichever process it is made.
+#pragma once
+
+#include "tenure/properties/generator/scenarios.hpp"
+#include "tenure/properties/search/measure.hpp"
+#include "tenure/properties/worker/serve.hpp"
+
+namespace tenure {
+
+// Most bugs show in less time than measuring takes, so a search starts with this many cases.
+constexpr std::uint64_t unmeasured_cases = 200;
+
+struct CaseSource {
+  Plan plan;
+  std::uint64_t seed = 0;
+  std::optional<Finding> failed_trial = std::nullopt;  // of measuring: it is the next case
+
+  void take(Measured measured);
+  [[nodiscard]] Case make(std::uint64_t index) const;
+  // For Worker::search().
+  [[nodiscard]] std::string packed() const;
+};
+
+// For serve().
+CaseMaker read_case_source(const std::string& packed);
+
+template <class Archive>
+void fields(Archive& a, Plan& p) {
+  Measures& m = p.measures;
+  a(p.profile, p.policy, p.sizes, p.longest_object, m.period, m.room, m.edges, m.stores,
+    m.finest_knobs, m.steps_in_a_cycle);
+}
+
+template <class Archive>
+void fields(Archive& a, Finding& f) {
+  a(f.scenario, f.violation);
+}
+
+template <class Archive>
+void fields(Archive& a, CaseSource& s) {
+  a(s.plan, s.seed, s.failed_trial);
+}
+
+}  // namespace tenure

@@ -1,0 +1,76 @@
+// What `tenure check` does: it checks files or generated cases, and gives an account of them all.
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+#include <functional>
+
+#include "tenure/properties/generator/scenarios.hpp"
+#include "tenure/properties/search/exercise.hpp"
+#include "tenure/properties/search/scenario_file.hpp"
+
+namespace tenure {
+
+using Seconds = std::chrono::duration<double>;
+
+struct CheckJob {
+  std::optional<Policy> policy;
+  std::vector<std::filesystem::path> known;  // counterexamples that do not fail the run
+  std::vector<std::filesystem::path> files;  // without any, cases are generated
+  std::uint64_t seed = 0;
+  std::optional<std::uint64_t> cases;
+  std::optional<Seconds> time;
+  Seconds shrink_time{120};
+  unsigned jobs = 1;
+  HeapSizes sizes = HeapSizes::mixed;
+  Bytes longest_object = Plan{}.longest_object;
+  std::filesystem::path save = "counterexamples";
+};
+
+struct CheckResults {
+  // A file, or the search.
+  struct Test {
+    std::string name;
+    std::optional<std::size_t> record = std::nullopt;  // its finding
+    bool has_evidence = true;                          // if not, it has not passed
+  };
+
+  SubjectSpec subject;
+  Profile profile;
+  std::vector<Policy> policies;       // that it was held to: none if it claims none
+  std::optional<std::uint64_t> seed;  // none for files
+  std::vector<Test> tests;
+  Findings findings;
+  Cases cases;
+  Evidence evidence;
+  Tally tally;
+  std::vector<Shortfall> shortfalls;
+  Seconds time{};
+  std::optional<Seconds> time_to_failure;  // of the first that is not known
+  std::optional<ScenarioFile> sample;      // the first file that fails, or else the first
+  std::optional<Scenario> sample_case;     // the counterexample, or else the last case
+
+  [[nodiscard]] Conclusion conclusion() const { return findings.conclude(evidence); }
+  [[nodiscard]] std::uint64_t known_cases() const;
+};
+
+// Hears of a run as it goes.
+class CheckListener {
+ public:
+  virtual ~CheckListener() = default;
+
+  virtual void note(const std::string& remark) = 0;
+  virtual void began_search(const CheckResults& results) = 0;
+  // From any of the jobs' threads, one at a time.
+  virtual void checked(const Tally& so_far) = 0;
+  virtual void file_failed(const std::string& name, const FindingRecord& record) = 0;
+  // A generated case, which has been saved and is still to be shrunk.
+  virtual void case_failed(std::uint64_t index, const FindingRecord& record) = 0;
+  virtual void shrinking(const Finding& best) = 0;
+  virtual void shrunk(std::uint64_t index, const Scenario& from, const FindingRecord& record) = 0;
+};
+
+// Ctrl-C ends it early, with what it has so far. Throws InputError.
+CheckResults run_check(Worker& worker, const CheckJob& job, CheckListener& listener);
+
+}  // namespace tenure
