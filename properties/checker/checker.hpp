@@ -4,6 +4,7 @@
 #include <functional>
 #include <optional>
 #include <ostream>
+#include <span>
 #include <vector>
 
 #include "tenure/properties/checker/driver.hpp"
@@ -30,6 +31,8 @@ struct CheckOptions {
   std::function<void(const Trace&, const Graph&)> on_trace = nullptr;
   // Sees each step that has broken no rule. What it throws passes through check().
   std::function<void(const StepView&)> on_step = nullptr;
+  // For a fuzzer: each situation that the run meets sets one of these. See oracles/situations.hpp.
+  std::span<std::uint8_t> situations{};
 };
 
 struct Verdict {

@@ -16,6 +16,7 @@
 #include "tenure/properties/checker/oracles/precision.hpp"
 #include "tenure/properties/checker/oracles/reclamation.hpp"
 #include "tenure/properties/checker/oracles/remembered_set.hpp"
+#include "tenure/properties/checker/oracles/situations.hpp"
 #include "tenure/properties/checker/oracles/used_bytes.hpp"
 #include "tenure/properties/checker/oracles/weak_references.hpp"
 
@@ -40,8 +41,8 @@ class OracleList {
   std::tuple<Each...> all_;
 };
 
-using Oracles =
-    OracleList<NewObjects, Payloads, Hashes, Locks, Pins, WeakReferences, Finalizers, RememberedSet,
-               Extents, Precision, UsedBytes, Reclamation, LogWriter, Model, Claims, StepViewer>;
+using Oracles = OracleList<NewObjects, Payloads, Hashes, Locks, Pins, WeakReferences, Finalizers,
+                           RememberedSet, Extents, Precision, UsedBytes, Reclamation, LogWriter,
+                           Model, Claims, StepViewer, Situations>;
 
 }  // namespace tenure
