@@ -239,7 +239,10 @@ constexpr bool is_expectation(Op op) { return form_of(op).role == Role::expectat
 constexpr bool assigns(Op op) { return form_of(op).has(Operand::result, Operand::target); }
 // These write into the object that `target` holds, and leave the variable as it is.
 constexpr bool writes_field(Op op) { return form_of(op).has(Operand::holder); }
-constexpr bool may_stride(Op op) { return op == Op::load || op == Op::store; }
+// A statement with just one index may count with its loop.
+constexpr bool may_stride(Op op) {
+  return form_of(op).has(Operand::from) != form_of(op).has(Operand::to);
+}
 constexpr bool adds_finalizer(Op op) {
   return op >= Op::finalize && op <= Op::finalize_and_collect;
 }
@@ -247,7 +250,8 @@ constexpr bool adds_finalizer(Op op) {
 // The statement as it runs in this round of its loop, counted from 0.
 constexpr Statement in_round(Statement statement, std::uint64_t round) {
   constexpr std::uint64_t most = ~std::uint32_t{0};
-  std::uint32_t& index = statement.op == Op::load ? statement.source_index : statement.target_index;
+  std::uint32_t& index =
+      form_of(statement.op).has(Operand::from) ? statement.source_index : statement.target_index;
   index =
       static_cast<std::uint32_t>(std::min(index + statement.stride * std::min(round, most), most));
   statement.stride = 0;

@@ -1,6 +1,8 @@
 // Reads an adapter's lists of names.
 #include <fmt/format.h>
 
+#include <charconv>
+
 #include "tenure/properties/subject/vocabulary.hpp"
 #include "tenure/scenario/input_error.hpp"
 #include "tenure/scenario/text/characters.hpp"
@@ -97,17 +99,23 @@ class VocabularyReader {
     }
   }
 
+  Vocabulary::Value read_value(std::string_view name) {
+    std::uint32_t number = 0;
+    const auto [end, error] = std::from_chars(name.begin(), name.end(), number);
+    if (error == std::errc() && end == name.end()) return {no_word, number};
+    return {read_name(std::string(name)), 0};
+  }
+
   Vocabulary::Knob read_knob(const tenure_knob& given) {
     Vocabulary::Knob knob{
         .least = given.least, .most = given.most, .only_at_start = given.only_at_start};
     for (const auto* value = given.values; value != nullptr && *value != nullptr; ++value) {
       require(knob.values.size() < most_names,
               fmt::format("has over {} values for a knob: end them with NULL", most_names));
-      const std::string name = *value;
-      const bool is_number =
-          !name.empty() && name.size() < 10 && std::ranges::all_of(name, text::is_digit);
-      knob.values.push_back(is_number ? Vocabulary::Value{no_word, std::stoul(name)}
-                                      : Vocabulary::Value{read_name(name), 0});
+      const Vocabulary::Value read = read_value(*value);
+      require(std::ranges::count(knob.values, read) == 0,
+              fmt::format("has the value {} twice for a knob", text::harmless(*value)));
+      knob.values.push_back(read);
     }
     require(!knob.values.empty() || knob.least < knob.most,
             fmt::format("gives the knob {} neither `values` nor a `least` below its `most`",

@@ -8,7 +8,7 @@ namespace tenure::binary {
 
 using Format = std::uint32_t;
 constexpr Format first_format = 1;
-constexpr Format newest_format = 2;
+constexpr Format newest_format = 3;
 
 struct Code {
   std::uint32_t number = 0;

@@ -26,7 +26,8 @@ class Reader {
     if (marked) rest_.remove_prefix(signature.size());
     Format stated = 0;
     number(stated, 127);
-    if (marked) format_ = std::clamp(stated, first_format, newest_format);
+    // A number that is no format's keeps the meaning that it had in the first one with a mark.
+    if (marked) format_ = stated > newest_format ? 2 : std::max(stated, first_format);
   }
 
   [[nodiscard]] Format format() const { return format_; }

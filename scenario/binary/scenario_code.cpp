@@ -107,8 +107,8 @@ void code_statement(Coder& coder, Statement& statement) {
   for (std::uint32_t rest = form.operands; rest != 0; rest &= rest - 1) {
     code_operand(coder, static_cast<Operand>(std::countr_zero(rest)), statement);
   }
-  if (may_stride(form.op) && coder.format() != binary::first_format)
-    coder.number(statement.stride, 1024);
+  const binary::Format strides_since = form.op == Op::load || form.op == Op::store ? 2 : 3;
+  if (may_stride(form.op) && coder.format() >= strides_since) coder.number(statement.stride, 1024);
 }
 
 // A step's share of the limit on work, in bytes.

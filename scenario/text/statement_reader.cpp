@@ -54,8 +54,13 @@ Match match(Scanner in, std::span<const Piece> pieces) {
       has_keyword |= found;
     } else if (piece.operand == Operand::space) {
       found = accept_space(in).has_value();
-    } else if (is_variable(*piece.operand) || piece.operand == Operand::knob) {
+    } else if (is_variable(*piece.operand)) {
       found = in.peek_name() != "new" && !in.take_name().empty();
+    } else if (piece.operand == Operand::knob) {
+      found = !in.take_name().empty();
+    } else if (piece.operand == Operand::via) {  // `a = weak via b` reads no weak root
+      if (Scanner after = in; after.accept_word("via") && !after.take_name().empty()) in = after;
+      break;
     } else if (is_clause(*piece.operand) || !in.at_statement_end()) {
       break;
     }
@@ -274,7 +279,8 @@ std::uint32_t StatementReader::read_index(Statement& statement) {
   const std::uint64_t stride = is_digit(ahead.peek()) ? read_number(ahead) : 1;
   if ((ahead.offset() == in_.offset() || ahead.accept('*')) && ahead.take_name() == "i") {
     if (!may_stride(statement.op) || !program_.is_in_loop())
-      in_.fail("`i` is the round of a `repeat`, and only a load or a store inside one can use it");
+      in_.fail(
+          "`i` is the round of a `repeat`, for a statement inside one that has a single index");
     if (stride > max_array_length)
       in_.fail(fmt::format("an index is at most {}", max_array_length));
     statement.stride = static_cast<std::uint32_t>(stride);

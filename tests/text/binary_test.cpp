@@ -1,7 +1,9 @@
 #include <gtest/gtest.h>
 
+#include "tenure/scenario/binary/scenario_code.hpp"
 #include "tenure/scenario/binary/settings_code.hpp"
 #include "tenure/scenario/text/flags.hpp"
+#include "tenure/scenario/text/scenario_text.hpp"
 
 namespace tenure::binary {
 namespace {
@@ -25,6 +27,30 @@ TEST(BinaryForm, Format1WrapsAtItsOwnRangesWhateverNumberItStartsWith) {
     EXPECT_EQ(format_flags(settings),
               "-XX:PretenureSizeThreshold=64 -XX:MaxTenuringThreshold=3 -XX:TargetSurvivorRatio=1 "
               "-XX:AdaptiveSizePolicyWeight=2 -XX:PromotedPadding=4");
+  }
+}
+
+TEST(BinaryForm, EveryStatementWithOneIndexCountsWithItsLoop) {
+  const std::string steps =
+      "a = new Object[9] weak(keys=9)\nrepeat 3 {\n  weak a[i] = a key a\n  b = weak a[2 * i]\n"
+      "  b = weak key a[i + 1]\n  finalize b then a[3 * i] = it\n}\n";
+  const Scenario scenario = decode(encode(parse_scenario({"s.gc", steps})));
+  EXPECT_TRUE(format_scenario(scenario).ends_with(steps)) << format_scenario(scenario);
+  std::vector<std::uint32_t> indexes;
+  Cursor cursor(scenario.statements);
+  while (const Statement* each = cursor.next())
+    indexes.insert(indexes.end(), {each->target_index, each->source_index});
+  indexes.erase(indexes.begin(), indexes.end() - 8);
+  EXPECT_EQ(indexes, (std::vector<std::uint32_t>{2, 0, 0, 4, 0, 3, 6, 0}));
+}
+
+TEST(BinaryForm, Format2HasNoStrideAfterAWeakLoad) {
+  // a = null; a = weak a[5]; gc full
+  const std::string body = encode({}).substr(signature.size() + 1) +
+                           std::string("\x01\x00\x00\x00\x15\x00\x00\x05\x09"sv);
+  for (const char stated : {'\2', '\177'}) {
+    const std::string text = format_scenario(decode(std::string(signature) + stated + body));
+    EXPECT_TRUE(text.ends_with("a = null\na = weak a[5]\ngc full\n")) << text;
   }
 }
 

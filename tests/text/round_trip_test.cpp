@@ -4,6 +4,7 @@
 #include <rapidcheck/detail/TestListenerAdapter.h>
 
 #include <array>
+#include <iterator>
 #include <sstream>
 
 #include "tenure/scenario/limits.hpp"
@@ -118,6 +119,7 @@ Scenario pick_scenario() {
     if (op == Op::end) --depth;
     if (op == Op::repeat) ++depth;
     scenario.statements.push_back(pick_statement(form_of(op)));
+    if (depth > 0 && may_stride(op)) scenario.statements.back().stride = pick_small(0, 3);
   }
   scenario.statements.insert(scenario.statements.end(), depth, {.op = Op::end});
   return scenario;
@@ -174,6 +176,35 @@ void check(void (*property)()) {
 
 TEST(RoundTrip, Flags) { check(flags_read_back); }
 TEST(RoundTrip, Scenarios) { check(scenario_reads_back); }
+
+// In each place where an adapter's name can stand, and beside a variable of any such name.
+TEST(RoundTrip, NamesThatLookLikeSomethingElse) {
+  std::istringstream words(
+      "new NEW null i it as via key weak then set gc full repeat expect finalize in old byte "
+      "Object object values policy flags heap for try if class void static int import package "
+      "java javac System XX Xmx20M _Xmx20M _XX_UseSerialGC K MB _1MB _1 x10 _");
+  const std::vector<std::string> names(std::istream_iterator<std::string>(words), {});
+  for (const std::string& variable : names) {
+    if (variable == "new" || variable == "null") continue;
+    constexpr Variable a{};
+    Scenario scenario{.variables = {variable}, .statements = {{.target = a}}};
+    for (const std::string& name : names) {
+      const Word word = word_for(name);
+      scenario.statements.insert(scenario.statements.end(),
+                                 {{.word = word},
+                                  {.weakness = Weakness::keys, .target = a, .word = word},
+                                  {.op = Op::assign, .target = a, .word = word},
+                                  {.op = Op::assign, .target = a, .source = a, .word = word},
+                                  {.op = Op::store, .target = a, .source = a, .word = word},
+                                  {.op = Op::set_knob, .word = word, .amount = 7},
+                                  {.op = Op::set_knob, .word = word, .setting = word}});
+    }
+    Scenario read = parse_scenario({"printed.gc", format_scenario(scenario)});
+    for (Statement& statement : read.statements) statement.line = 0;
+    EXPECT_TRUE(read == scenario) << variable;
+  }
+}
+
 TEST(RoundTrip, Logs) { check(log_reads_back); }
 
 }  // namespace
