@@ -1,6 +1,6 @@
 # What `cmake --install` and the .deb hold. The folder is always lib/, since the programs find each
 # other at ../lib/tenure.
-set(libraries scenario model impl properties report fuzz)
+set(libraries scenario model impl java properties report fuzz)
 foreach(library IN LISTS libraries)
   install(DIRECTORY ${library} DESTINATION include/tenure FILES_MATCHING PATTERN *.hpp
           PATTERN readers EXCLUDE)

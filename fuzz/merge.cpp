@@ -7,6 +7,7 @@
 
 #include "tenure/fuzz/campaign.hpp"
 #include "tenure/fuzz/encoding.hpp"
+#include "tenure/java/reading.hpp"
 #include "tenure/properties/search/counterexample.hpp"
 #include "tenure/scenario/edits.hpp"
 #include "tenure/scenario/text/scenario_text.hpp"
@@ -45,7 +46,7 @@ std::vector<fs::path> inputs_under(const fs::path& path) {
 // run whole.
 std::string Campaign::input_in(const fs::path& file) const {
   if (file.extension() != ".gc") return read_input(file);
-  Scenario scenario = parse_scenario(read_source(file));
+  Scenario scenario = java::parse_scenario(read_source(file));
   std::erase_if(scenario.statements, [](const Statement& each) { return is_expectation(each.op); });
   tidy(scenario);
   std::string input = encode(scenario);

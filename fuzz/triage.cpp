@@ -4,6 +4,7 @@
 
 #include "tenure/fuzz/encoding.hpp"
 #include "tenure/fuzz/target.hpp"
+#include "tenure/java/reading.hpp"
 #include "tenure/properties/checker/reuse.hpp"
 #include "tenure/properties/search/counterexample.hpp"
 #include "tenure/properties/search/crew.hpp"
@@ -72,7 +73,7 @@ std::optional<Triage::Replay> Triage::replay(Scenario& scenario, int rounds, boo
 void Triage::replay_findings() {
   for (FindingRecord& record : state_.findings.records) {
     Source source = read_source(folder_.root() / record.file);
-    Scenario scenario = parse_scenario(source);
+    Scenario scenario = java::parse_scenario(source);
     const std::optional<Replay> again = replay(scenario, rounds_to_pass, record.sanitized);
     if (!again) {
       if (record.standing == Standing::fixed || !is_replayable(record)) continue;
@@ -97,7 +98,8 @@ void Triage::replay_findings() {
 void Triage::clear_inbox() {
   for (const fs::path& input : inbox_.waiting()) {
     const bool is_text = input.extension() == ".gc";
-    Scenario scenario = is_text ? parse_scenario(read_source(input)) : decode(read_input(input));
+    Scenario scenario =
+        is_text ? java::parse_scenario(read_source(input)) : decode(read_input(input));
     if (!is_text) fit(scenario, plan_);
     if (is_text && plan_.profile.obstacle(scenario.settings)) fit_settings(scenario, plan_);
     const std::optional<Violation> seen = Inbox::seen(input);

@@ -12,7 +12,7 @@ endif()
 tenure_library(properties ${sources})
 tenure_inline_eagerly(tenure_properties)
 find_package(Threads REQUIRED)
-target_link_libraries(tenure_properties PUBLIC tenure::model tenure::subject ${TENURE_RAPIDCHECK}
+target_link_libraries(tenure_properties PUBLIC tenure::java tenure::subject ${TENURE_RAPIDCHECK}
                       PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 
 add_executable(tenure-worker search/worker_main.cpp)

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "tenure/report/collection.hpp"
-#include "tenure/report/java/command.hpp"
 #include "tenure/report/names.hpp"
 #include "tenure/scenario/text/characters.hpp"
 #include "tenure/scenario/text/scenario_text.hpp"
@@ -167,32 +166,6 @@ Lines tell_as_observed(Insight insight, const Moment& moment, const Detail& deta
 }
 
 }  // namespace
-
-Lines introduce(const Playback& playback) {
-  const Settings& settings = playback.scenario.settings;
-  const std::string subject = text::harmless(playback.subject, 200);
-  Lines lines;
-  if (playback.insight == Insight::reasons) {
-    lines.push_back({Tone::plain, 0, "policy",
-                     fmt::format("{}, {}", to_string(settings.policy),
-                                 playback.log ? "compared with " + subject : "on the model")});
-  } else {
-    lines.push_back(
-        {Tone::plain, 0, "subject",
-         subject + ", as observed: it claims no whole policy, so there are no reasons"});
-  }
-  for (Line& line : java::describe_run(playback)) lines.push_back(std::move(line));
-  if (playback.insight == Insight::totals) return lines;
-  const Capacities sizes = capacities(settings);
-  std::string heap = fmt::format("Eden {}, two survivor spaces of {}, old {}", rounded(sizes.eden),
-                                 rounded(sizes.survivor), rounded(sizes.old));
-  if (settings.resident != 0) heap += fmt::format(" with {} resident", rounded(settings.resident));
-  lines.push_back({Tone::plain, 0, "heap", std::move(heap)});
-  lines.push_back({Tone::plain, 0, "sizes",
-                   fmt::format("in bytes, with a header of {} for an array and {} for an instance",
-                               playback.layout.array_header, playback.layout.instance_header)});
-  return lines;
-}
 
 Line heading(const Playback& playback, const Moment& moment) {
   const Statement& statement = moment.statement;

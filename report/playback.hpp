@@ -6,10 +6,10 @@
 #include <optional>
 #include <string>
 
+#include "tenure/java/reading.hpp"
 #include "tenure/properties/checker/checker.hpp"
 #include "tenure/properties/checker/machine.hpp"
 #include "tenure/report/log_file.hpp"
-#include "tenure/scenario/text/scenario_text.hpp"
 
 namespace tenure::report {
 

@@ -10,9 +10,6 @@ namespace tenure {
 
 // Of a scenario file, and of one line of a log.
 constexpr Bytes max_source_bytes = 256 * mib;
-// Of a Java listing, with its calls and the loops that use their counter written out.
-constexpr Bytes max_listing_bytes = 16 * mib;
-constexpr std::size_t max_comment_flags = 1000;
 constexpr std::size_t max_repeat_depth = 100;
 // Of parentheses in a number, and of arrays and objects in a line of a log.
 constexpr std::size_t max_bracket_depth = 100;

@@ -3,10 +3,13 @@ if(NOT CMAKE_CXX_COMPILER_ID MATCHES "Clang")
   return()
 endif()
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scenario/*.cpp)
-add_library(fuzzed_readers STATIC EXCLUDE_FROM_ALL ${sources})
-tenure_expose(fuzzed_readers PUBLIC ${PROJECT_SOURCE_DIR}/scenario scenario)
-set_target_properties(fuzzed_readers PROPERTIES EXPORT_COMPILE_COMMANDS OFF) # linted in scenario/
+add_library(fuzzed_readers STATIC EXCLUDE_FROM_ALL)
+foreach(folder scenario model java)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.cpp)
+  target_sources(fuzzed_readers PRIVATE ${sources})
+  tenure_expose(fuzzed_readers PUBLIC ${PROJECT_SOURCE_DIR}/${folder} ${folder})
+endforeach()
+set_target_properties(fuzzed_readers PROPERTIES EXPORT_COMPILE_COMMANDS OFF) # linted at home
 tenure_batch(fuzzed_readers)
 target_link_libraries(fuzzed_readers PUBLIC fmt::fmt PRIVATE nlohmann_json::nlohmann_json)
 target_compile_definitions(fuzzed_readers PUBLIC _GLIBCXX_ASSERTIONS)

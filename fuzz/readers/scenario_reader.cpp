@@ -1,10 +1,10 @@
 #include "round_trip.hpp"
-#include "tenure/scenario/text/scenario_text.hpp"
+#include "tenure/java/reading.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace tenure;
   const auto read = [](const std::string& text) {
-    Scenario scenario = parse_scenario({"input.gc", text});
+    Scenario scenario = java::parse_scenario({"input.gc", text});
     for (Statement& statement : scenario.statements) statement.line = 0;
     return scenario;
   };

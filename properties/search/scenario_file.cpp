@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "tenure/properties/checker/java_run.hpp"
-
 namespace tenure {
 
 ScenarioFile read_scenario_file(const std::string& path, const std::optional<Policy>& forced,
@@ -12,9 +10,8 @@ ScenarioFile read_scenario_file(const std::string& path, const std::optional<Pol
   PolicyChoice policy{.forced = forced};
   if (profile.policy) policy.fallback = *profile.policy;
   Source source = read_source(path);
-  Reading reading = parse_text(source, policy);
+  java::Reading reading = java::read_run(source, policy);
   ScenarioFile file{std::move(source), std::move(reading.scenario), std::move(reading.java)};
-  file.located([&] { follow_java_run(file.scenario, file.java); });
   if (const auto obstacle = profile.obstacle(file.scenario.settings)) {
     throw InputError(fmt::format("{}: {}", file.source.name, *obstacle));
   }

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "tenure/java/reading.hpp"
 #include "tenure/properties/worker/worker.hpp"
-#include "tenure/scenario/text/scenario_text.hpp"
 
 namespace tenure {
 

@@ -13,7 +13,6 @@ namespace tenure {
 namespace text {
 namespace {
 
-using Form = TuningRow::Form;
 using Given = decltype(Overrides::tuning);
 
 // These two have no setting of their own.
@@ -70,11 +69,11 @@ void check_assumption(const Flag& flag, const Assumption& assumption) {
 
 std::uint64_t value_of(const Flag& flag, const TuningRow& row, const Policy& policy) {
   switch (row.form) {
-    case Form::count:
+    case TuningRow::Form::count:
       return count_value(flag, row.least, most_of(row, policy), row.why_most);
-    case Form::size:
+    case TuningRow::Form::size:
       return size_value(flag, row.least, most_of(row, policy));
-    case Form::on_off:
+    case TuningRow::Form::on_off:
       return switch_value(flag) ? 1 : 0;
   }
   return 0;
@@ -114,11 +113,11 @@ void read_policy_flag(const Flag& flag, const Policy& policy, Given& given) {
 
 std::string format_flag(const TuningRow& row, std::uint64_t value) {
   switch (row.form) {
-    case Form::count:
+    case TuningRow::Form::count:
       return fmt::format("-XX:{}={}", row.flag, value);
-    case Form::size:
+    case TuningRow::Form::size:
       return fmt::format("-XX:{}={}", row.flag, format_size(value));
-    case Form::on_off:
+    case TuningRow::Form::on_off:
       return fmt::format("-XX:{}{}", value != 0 ? '+' : '-', row.flag);
   }
   return {};

@@ -111,6 +111,12 @@ void Scanner::require_end() const {
   if (!at_statement_end()) expected("the end of the line");
 }
 
+bool Scanner::skip_separators() {
+  while (accept('\n') || accept(';')) {
+  }
+  return !at_end();
+}
+
 void Scanner::fail(std::string cause) const { throw Fault{offset_, std::move(cause)}; }
 
 void Scanner::expected(std::string_view what) const {

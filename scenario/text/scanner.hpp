@@ -62,6 +62,8 @@ class Scanner {
   }
   // Checks that a statement or a setting may end here.
   void require_end() const;
+  // Passes on to the next one, and returns whether there is any.
+  bool skip_separators();
 
   [[noreturn]] void fail(std::string cause) const;
   // "expected WHAT, found ..."

@@ -3,7 +3,6 @@
 #include <new>
 
 #include "tenure/scenario/input_error.hpp"
-#include "tenure/scenario/java/java_reader.hpp"
 #include "tenure/scenario/limits.hpp"
 #include "tenure/scenario/text/input.hpp"
 #include "tenure/scenario/text/numbers.hpp"
@@ -14,8 +13,6 @@
 namespace tenure {
 namespace {
 
-using text::Scanner;
-
 [[noreturn]] void refuse_file(const std::string& name, std::string_view cause) {
   throw InputError(fmt::format("{}: {}", text::harmless(name, 4096), cause));
 }
@@ -24,36 +21,6 @@ void check_size(const std::string& name, std::size_t bytes) {
   if (bytes <= max_source_bytes) return;
   refuse_file(name, fmt::format("a scenario takes at most {}: use `repeat` to shorten it",
                                 text::format_size(max_source_bytes)));
-}
-
-// Returns whether anything is left.
-bool skip_separators(Scanner& in) {
-  while (in.accept('\n') || in.accept(';')) {
-  }
-  return !in.at_end();
-}
-
-Reading read_text(std::string_view plain, const PolicyChoice& policy) {
-  Scanner in(plain);
-  Reading reading;
-  text::SettingsReader settings(policy);
-  text::Program program(plain, reading.scenario);
-  java::JavaReader java(program);
-  text::StatementReader statements(in, program, java.constants());
-  // A listing's command line often follows it.
-  for (bool takes_settings = true; skip_separators(in);) {
-    if (java::skip_surroundings(in)) continue;
-    if (takes_settings && text::SettingsReader::is_at_setting(in)) {
-      settings.read(in);
-      continue;
-    }
-    const bool had_listing = java.seen().listing.has_value();
-    if (!java.read(in)) statements.read();
-    takes_settings = !had_listing && java.seen().listing;
-  }
-  program.finish();
-  settings.finish(plain, java.seen(), reading);
-  return reading;
 }
 
 }  // namespace
@@ -84,11 +51,11 @@ std::string message_at(const Source& source, std::uint32_t line, std::string_vie
   return text::explain({offset, std::string(cause)}, source.name, source.text);
 }
 
-Reading parse_text(const Source& source, const PolicyChoice& policy) {
+Scenario read_plainly(const Source& source, const std::function<Scenario(std::string_view)>& read) {
   check_size(source.name, source.text.size());
   text::require_text(source.name, source.text);
   try {
-    return read_text(text::make_plain(source.text), policy);
+    return read(text::make_plain(source.text));
   } catch (const text::Fault& fault) {
     throw InputError(text::explain(fault, source.name, source.text));
   } catch (const std::bad_alloc&) {
@@ -97,7 +64,17 @@ Reading parse_text(const Source& source, const PolicyChoice& policy) {
 }
 
 Scenario parse_scenario(const Source& source, const PolicyChoice& policy) {
-  return parse_text(source, policy).scenario;
+  return read_plainly(source, [&](std::string_view plain) {
+    Scenario scenario;
+    text::Scanner in(plain);
+    text::SettingsReader settings(policy);
+    while (in.skip_separators() && text::SettingsReader::is_at_setting(in)) settings.read(in);
+    text::Program program(plain, scenario);
+    while (in.skip_separators()) text::read_statement(in, program, {});
+    program.finish();
+    scenario.settings = settings.finish();
+    return scenario;
+  });
 }
 
 }  // namespace tenure

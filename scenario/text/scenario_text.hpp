@@ -1,6 +1,7 @@
 // The .gc format: see docs/formats.md.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -26,25 +27,12 @@ struct PolicyChoice {
   Policy fallback = default_policy();           // when the scenario names none
 };
 
-// What a text says of a run on a real JVM that only the model can follow up.
-struct JavaRun {
-  bool from_java = false;
-  bool asks_jvm = false;  // it names no policy, so the answer must be the JVM's
-  bool has_tlabs = false;
-  bool ends_out_of_memory = false;  // at the first allocation that fails
-  std::string left_out;             // a flag that would change a JVM's answer, and not the model's
-  Bytes garbage_of_prints = 0;
-  std::uint32_t ended_at = 0;  // the line of the allocation that failed, once it is known
-};
-
-struct Reading {
-  Scenario scenario;
-  JavaRun java;
-};
-
-// Both throw InputError, with the file, line, column and cause.
-Reading parse_text(const Source& source, const PolicyChoice& policy = {});
+// Throws InputError, with the file, line, column and cause. It knows no Java: for what a user
+// wrote, see java/reading.hpp.
 Scenario parse_scenario(const Source& source, const PolicyChoice& policy = {});
+
+// Gives `read` the plain text, and turns a Fault that it throws into such an error.
+Scenario read_plainly(const Source& source, const std::function<Scenario(std::string_view)>& read);
 
 // Text that parse_scenario reads back to the same scenario.
 std::string format_scenario(const Scenario& scenario);

@@ -3,12 +3,10 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <utility>
 
 #include "tenure/scenario/input_error.hpp"
-#include "tenure/scenario/java/comment_flags.hpp"
-#include "tenure/scenario/java/real_jvm.hpp"
 #include "tenure/scenario/limits.hpp"
-#include "tenure/scenario/text/flag_values.hpp"
 #include "tenure/scenario/text/numbers.hpp"
 
 namespace tenure::text {
@@ -66,11 +64,11 @@ void SettingsReader::read(Scanner& in) {
   const Scanner at = in;
   const std::string_view keyword = take_keyword(in);
   if (keyword.empty() || keyword == "flags") {
-    const std::size_t known = flags_.size();
-    read_flag_line(in, flags_);
-    for (Flag& flag : std::span(flags_).subspan(known)) flag.is_pasted = keyword.empty();
-    has_flags_line_ |= !keyword.empty();
-    if (keyword.empty() && !pasted_offset_) pasted_offset_ = at.offset();
+    const std::size_t known = flags.size();
+    read_flag_line(in, flags);
+    for (Flag& flag : std::span(flags).subspan(known)) flag.is_pasted = keyword.empty();
+    has_flags_line |= !keyword.empty();
+    if (keyword.empty() && !pasted_offset) pasted_offset = at.offset();
     return;
   }
   if (std::ranges::count(seen_, keyword) > 0) {
@@ -79,14 +77,15 @@ void SettingsReader::read(Scanner& in) {
   seen_.push_back(keyword);
   in.accept(':');
   if (keyword == "policy") {
-    policy_ = read_policy(in);
+    const Policy own = read_policy(in);
+    if (!std::exchange(names_policy, true)) settings.policy = own;
   } else if (keyword == "heap") {
     read_heap(in);
   } else if (keyword == "history") {
     read_history(in);
   } else {
     resident_offset_ = in.offset();
-    settings_.resident = read_bytes(in, "resident", 0);
+    settings.resident = read_bytes(in, "resident", 0);
   }
   in.require_end();
 }
@@ -110,51 +109,31 @@ void SettingsReader::read_heap(Scanner& in) {
   if (heap.total() > max_heap_bytes) {
     at.fail(fmt::format("a heap takes at most {} in all", format_size(max_heap_bytes)));
   }
-  settings_.heap = heap;
+  settings.heap = heap;
 }
 
 void SettingsReader::read_history(Scanner& in) {
   while (in.peek() != '\n' && in.peek() != ';') {
     const Scanner at = in;
-    if (settings_.history.size() == max_history) {
+    if (settings.history.size() == max_history) {
       at.fail(fmt::format("a history has at most {} samples", max_history));
     }
-    settings_.history.push_back(read_number(in));
-    if (settings_.history.back() > max_heap_bytes) {
+    settings.history.push_back(read_number(in));
+    if (settings.history.back() > max_heap_bytes) {
       at.fail(fmt::format("a sample is at most {}", format_size(max_heap_bytes)));
     }
     in.accept(", ");  // a bare comma may be a thousands separator
   }
 }
 
-void SettingsReader::finish(std::string_view plain, const java::Seen& java, Reading& reading) {
-  settings_.policy = choice_.forced.value_or(policy_.value_or(choice_.fallback));
-  if (flags_.empty() && !has_flags_line_) {
-    flags_ = java::comment_flags(plain, settings_, java);
-    if (!flags_.empty()) pasted_offset_ = flags_[0].offset;
-  }
-  apply_flags(flags_, settings_);
-  const Bytes old = capacities(settings_).old;
-  if (settings_.resident > old) {
+Settings SettingsReader::finish() const {
+  Settings whole = settings;
+  apply_flags(flags, whole);
+  if (const Bytes old = capacities(whole).old; whole.resident > old) {
     throw Fault{resident_offset_, fmt::format("resident {} does not fit old, which holds {} bytes",
-                                              settings_.resident, old)};
+                                              whole.resident, old)};
   }
-  reading.scenario.settings = settings_;
-
-  const bool is_own = has_flags_line_ || settings_.heap;
-  const std::optional<std::size_t> from_java =
-      pasted_offset_ || is_own ? pasted_offset_ : java.listing;
-  const bool asks_jvm = from_java && !choice_.forced && !policy_;
-  if (asks_jvm) java::require_modelled_jvm(flags_, settings_, *from_java, java);
-  const Flag* exits = find_flag(flags_, {"ExitOnOutOfMemoryError", "CrashOnOutOfMemoryError"});
-  const Flag* metaspace = java::small_metaspace(flags_);
-  reading.java = {
-      .from_java = from_java || java.listing,
-      .asks_jvm = asks_jvm,
-      .has_tlabs = find_flag(flags_, {"UseTLAB"}) == nullptr,
-      .ends_out_of_memory = asks_jvm || java.listing || (exits != nullptr && switch_value(*exits)),
-      .left_out = metaspace != nullptr ? spelling(*metaspace) : "",
-      .garbage_of_prints = java.garbage_of_prints};
+  return whole;
 }
 
 }  // namespace tenure::text

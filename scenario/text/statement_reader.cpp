@@ -164,6 +164,147 @@ void read_weakness(Scanner& in, const Constants& constants, Statement& statement
   in.require(')');
 }
 
+class StatementReader {
+ public:
+  StatementReader(Scanner& in, Program& program, const Constants& constants)
+      : in_(in), program_(program), constants_(constants) {}
+
+  void read() {
+    program_.move_to(in_);
+    const Scanner at = in_;
+    Scanner after = in_;
+    const std::string_view name = after.take_name();
+    const bool assigned = !name.empty() && after.accept('=');
+    if (assigned) in_ = after;
+    Statement statement = read_form(assigned);
+    if (assigned) statement.target = program_.assign(at, name);
+    program_.add(statement);
+    if (!is_brace(statement.op)) in_.require_end();
+  }
+
+ private:
+  Statement read_form(bool assigned) {
+    const Form& form = form_at(in_, assigned);
+    Statement statement{.op = form.op};
+    for (const Piece& piece : pieces_for(form, assigned)) {
+      if (piece.operand) {
+        if (piece.after_space && form.op == Op::copy) in_.accept(',');
+        read_operand(*piece.operand, statement);
+      } else if (piece.text == "{") {
+        while (in_.accept('\n')) {
+        }
+        in_.require('{');
+      } else if (!accept_literal(in_, piece.text)) {
+        in_.expected(fmt::format("'{}'", piece.text));
+      }
+    }
+    return statement;
+  }
+
+  void read_operand(Operand operand, Statement& statement) {
+    switch (operand) {
+      case Operand::result:
+      case Operand::target:
+      case Operand::named:
+        statement.target = program_.assign(in_, in_.peek_name());
+        in_.take_name();
+        break;
+      case Operand::holder:
+        statement.target = read_variable();
+        break;
+      case Operand::source:
+        statement.source = read_variable();
+        break;
+      case Operand::value:
+        statement.source = read_variable_or_null();
+        break;
+      case Operand::to:
+        statement.target_index = read_index(statement);
+        break;
+      case Operand::from:
+        statement.source_index = read_index(statement);
+        break;
+      case Operand::skip:
+        statement.source_index = read_at_most(in_, constants_, max_array_length, "a count");
+        break;
+      case Operand::setting:
+        if (!in_.peek_name().empty()) {
+          statement.setting = read_word(in_);
+          break;
+        }
+        [[fallthrough]];
+      case Operand::work:
+        statement.amount = read_at_most(in_, constants_, ~std::uint32_t{0}, "this number");
+        break;
+      case Operand::knob:
+        statement.word = read_word(in_);
+        break;
+      case Operand::weakness:
+        if (in_.accept_word("weak")) read_weakness(in_, constants_, statement);
+        break;
+      case Operand::as:
+      case Operand::via:
+        if (in_.accept_word(operand == Operand::as ? "as" : "via")) statement.word = read_word(in_);
+        break;
+      case Operand::key:
+        if (in_.accept_word("key")) statement.key = read_variable();
+        break;
+      case Operand::count:
+        statement.amount = read_at_most(in_, constants_, max_array_length, "a count");
+        break;
+      case Operand::number:
+      case Operand::size:
+        statement.amount = read_expression(in_, constants_);
+        break;
+      case Operand::shape:
+        statement.shape = read_shape(in_, constants_);
+        break;
+      case Operand::space:
+        statement.space = accept_space(in_).value_or(Space::eden);  // the match has seen one
+        break;
+    }
+  }
+
+  // A number, or `i`, `i + 3`, `16 * i` or `16 * i + 3`.
+  std::uint32_t read_index(Statement& statement) {
+    Scanner ahead = in_;
+    const std::uint64_t stride = is_digit(ahead.peek()) ? read_number(ahead) : 1;
+    if ((ahead.offset() == in_.offset() || ahead.accept('*')) && ahead.take_name() == "i") {
+      if (!may_stride(statement.op) || !program_.is_in_loop())
+        in_.fail(
+            "`i` is the round of a `repeat`, for a statement inside one that has a single index");
+      if (stride > max_array_length)
+        in_.fail(fmt::format("an index is at most {}", max_array_length));
+      statement.stride = static_cast<std::uint32_t>(stride);
+      in_.move_to(ahead);
+      if (!in_.accept('+')) return 0;
+    }
+    return read_at_most(in_, constants_, max_array_length, "an index");
+  }
+
+  Variable read_variable() {
+    const Variable variable = program_.assigned(in_, in_.peek_name());
+    in_.take_name();
+    return variable;
+  }
+
+  Variable read_variable_or_null() {
+    Scanner after = in_;
+    if (const bool made = after.take_name() == "new"; made || after.peek() == '[') {
+      in_.fail(fmt::format(
+          "only a variable or null can be stored: write `x = {}`, then `t[0] = x`, then `x = null`",
+          made ? "new ..." : "...[...]"));
+    }
+    if (in_.peek_name() != "null") return read_variable();
+    in_.take_name();
+    return no_variable;
+  }
+
+  Scanner& in_;
+  Program& program_;
+  const Constants& constants_;
+};
+
 }  // namespace
 
 Shape read_shape(Scanner& in, const Constants& constants) {
@@ -178,134 +319,8 @@ Shape read_shape(Scanner& in, const Constants& constants) {
   return bytes ? Shape{Kind::byte_array, 0, length} : Shape{Kind::ref_array, length, 0};
 }
 
-void StatementReader::read() {
-  program_.move_to(in_);
-  const Scanner at = in_;
-  Scanner after = in_;
-  const std::string_view name = after.take_name();
-  const bool assigned = !name.empty() && after.accept('=');
-  if (assigned) in_ = after;
-  Statement statement = read_form(assigned);
-  if (assigned) statement.target = program_.assign(at, name);
-  program_.add(statement);
-  if (!is_brace(statement.op)) in_.require_end();
-}
-
-Statement StatementReader::read_form(bool assigned) {
-  const Form& form = form_at(in_, assigned);
-  Statement statement{.op = form.op};
-  for (const Piece& piece : pieces_for(form, assigned)) {
-    if (piece.operand) {
-      if (piece.after_space && form.op == Op::copy) in_.accept(',');
-      read_operand(*piece.operand, statement);
-    } else if (piece.text == "{") {
-      while (in_.accept('\n')) {
-      }
-      in_.require('{');
-    } else if (!accept_literal(in_, piece.text)) {
-      in_.expected(fmt::format("'{}'", piece.text));
-    }
-  }
-  return statement;
-}
-
-void StatementReader::read_operand(Operand operand, Statement& statement) {
-  switch (operand) {
-    case Operand::result:
-    case Operand::target:
-    case Operand::named:
-      statement.target = program_.assign(in_, in_.peek_name());
-      in_.take_name();
-      break;
-    case Operand::holder:
-      statement.target = read_variable();
-      break;
-    case Operand::source:
-      statement.source = read_variable();
-      break;
-    case Operand::value:
-      statement.source = read_variable_or_null();
-      break;
-    case Operand::to:
-      statement.target_index = read_index(statement);
-      break;
-    case Operand::from:
-      statement.source_index = read_index(statement);
-      break;
-    case Operand::skip:
-      statement.source_index = read_at_most(in_, constants_, max_array_length, "a count");
-      break;
-    case Operand::setting:
-      if (!in_.peek_name().empty()) {
-        statement.setting = read_word(in_);
-        break;
-      }
-      [[fallthrough]];
-    case Operand::work:
-      statement.amount = read_at_most(in_, constants_, ~std::uint32_t{0}, "this number");
-      break;
-    case Operand::knob:
-      statement.word = read_word(in_);
-      break;
-    case Operand::weakness:
-      if (in_.accept_word("weak")) read_weakness(in_, constants_, statement);
-      break;
-    case Operand::as:
-    case Operand::via:
-      if (in_.accept_word(operand == Operand::as ? "as" : "via")) statement.word = read_word(in_);
-      break;
-    case Operand::key:
-      if (in_.accept_word("key")) statement.key = read_variable();
-      break;
-    case Operand::count:
-      statement.amount = read_at_most(in_, constants_, max_array_length, "a count");
-      break;
-    case Operand::number:
-    case Operand::size:
-      statement.amount = read_expression(in_, constants_);
-      break;
-    case Operand::shape:
-      statement.shape = read_shape(in_, constants_);
-      break;
-    case Operand::space:
-      statement.space = accept_space(in_).value_or(Space::eden);  // the match has seen one
-      break;
-  }
-}
-
-// A number, or `i`, `i + 3`, `16 * i` or `16 * i + 3`.
-std::uint32_t StatementReader::read_index(Statement& statement) {
-  Scanner ahead = in_;
-  const std::uint64_t stride = is_digit(ahead.peek()) ? read_number(ahead) : 1;
-  if ((ahead.offset() == in_.offset() || ahead.accept('*')) && ahead.take_name() == "i") {
-    if (!may_stride(statement.op) || !program_.is_in_loop())
-      in_.fail(
-          "`i` is the round of a `repeat`, for a statement inside one that has a single index");
-    if (stride > max_array_length)
-      in_.fail(fmt::format("an index is at most {}", max_array_length));
-    statement.stride = static_cast<std::uint32_t>(stride);
-    in_.move_to(ahead);
-    if (!in_.accept('+')) return 0;
-  }
-  return read_at_most(in_, constants_, max_array_length, "an index");
-}
-
-Variable StatementReader::read_variable() {
-  const Variable variable = program_.assigned(in_, in_.peek_name());
-  in_.take_name();
-  return variable;
-}
-
-Variable StatementReader::read_variable_or_null() {
-  Scanner after = in_;
-  if (const bool made = after.take_name() == "new"; made || after.peek() == '[') {
-    in_.fail(fmt::format(
-        "only a variable or null can be stored: write `x = {}`, then `t[0] = x`, then `x = null`",
-        made ? "new ..." : "...[...]"));
-  }
-  if (in_.peek_name() != "null") return read_variable();
-  in_.take_name();
-  return no_variable;
+void read_statement(Scanner& in, Program& program, const Constants& constants) {
+  StatementReader(in, program, constants).read();
 }
 
 }  // namespace tenure::text

@@ -7,6 +7,7 @@
 #include <iterator>
 #include <sstream>
 
+#include "tenure/java/reading.hpp"
 #include "tenure/scenario/limits.hpp"
 #include "tenure/scenario/text/flags.hpp"
 #include "tenure/scenario/text/log.hpp"
@@ -136,7 +137,7 @@ void flags_read_back() {
 void scenario_reads_back() {
   const Scenario scenario = pick_scenario();
   RC_LOG(format_scenario(scenario));
-  Scenario read = parse_scenario({"printed.gc", format_scenario(scenario)});
+  Scenario read = java::parse_scenario({"printed.gc", format_scenario(scenario)});
   for (Statement& statement : read.statements) statement.line = 0;
   if (read != scenario) RC_FAIL("read back as\n" + format_scenario(read));
 }
@@ -199,7 +200,7 @@ TEST(RoundTrip, NamesThatLookLikeSomethingElse) {
                                   {.op = Op::set_knob, .word = word, .amount = 7},
                                   {.op = Op::set_knob, .word = word, .setting = word}});
     }
-    Scenario read = parse_scenario({"printed.gc", format_scenario(scenario)});
+    Scenario read = java::parse_scenario({"printed.gc", format_scenario(scenario)});
     for (Statement& statement : read.statements) statement.line = 0;
     EXPECT_TRUE(read == scenario) << variable;
   }

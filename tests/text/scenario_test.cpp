@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "refusal.hpp"
+#include "tenure/java/reading.hpp"
 #include "tenure/scenario/limits.hpp"
 #include "tenure/scenario/text/scenario_text.hpp"
 
@@ -10,7 +11,7 @@ namespace {
 using namespace std::string_literals;
 
 Scenario parse(const std::string& text, const PolicyChoice& policy = {}) {
-  return parse_scenario({"s.gc", text}, policy);
+  return java::parse_scenario({"s.gc", text}, policy);
 }
 
 std::string refusal(const std::string& text, const PolicyChoice& policy = {}) {

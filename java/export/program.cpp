@@ -1,0 +1,172 @@
+#include "tenure/java/export/program.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <map>
+#include <utility>
+
+#include "tenure/java/export/methods.hpp"
+#include "tenure/java/start_up.hpp"
+#include "tenure/scenario/edits.hpp"
+#include "tenure/scenario/input_error.hpp"
+
+namespace tenure::java {
+namespace {
+
+using Classes = std::map<std::string, Shape>;
+
+// The launcher's own objects mostly take more than this.
+bool pads(const Settings& settings) { return settings.resident >= 448 * kib; }
+
+std::string java_flags(const Settings& settings) {
+  return fmt::format("{} -XX:-StackTraceInThrowable -XX:SoftRefLRUPolicyMSPerMB=0 {}",
+                     options_for(settings),
+                     jdk_of(settings.policy) == 8 ? "-XX:+PrintGCDetails" : "-Xlog:gc");
+}
+
+// Where the JVM cannot be told to do what the scenario says.
+std::string caveats(const Settings& asked, const Settings& given, const Classes& classes) {
+  std::string text;
+  if (asked.policy != given.policy) {
+    text += fmt::format(
+        "// No JVM follows the scenario's policy, {}, so its `expect` lines may not hold.\n",
+        to_string(asked.policy));
+  }
+  if (!asked.tuning.handle_promotion_failure) {
+    text += "// -XX:-HandlePromotionFailure is left out: JVMs since 6u24 act as if it were on.\n";
+  }
+  const Bytes threshold = round_down(given.tuning.pretenure_bytes, word_bytes);
+  const auto is_pretenured = [&](const auto& each) {
+    return threshold != 0 && Layout().size_of(each.second) >= threshold;
+  };
+  if (jdk_of(given.policy) <= 17 && std::ranges::any_of(classes, is_pretenured)) {
+    text +=
+        "// This JDK's interpreter puts instances in Eden whatever PretenureSizeThreshold is,\n"
+        "// and the prediction does not allow for that.\n";
+  }
+  return text;
+}
+
+// "  PREFIX a, b, c;", on as many lines as it takes.
+std::string declare(std::string_view prefix, const std::vector<std::string>& names) {
+  constexpr std::size_t per_line = 12;
+  std::string text;
+  for (std::size_t i = 0; i < names.size(); i += per_line) {
+    const auto first = names.begin() + static_cast<std::ptrdiff_t>(i);
+    const auto count = static_cast<std::ptrdiff_t>(std::min(per_line, names.size() - i));
+    text += fmt::format("  {} {};\n", prefix, fmt::join(first, first + count, ", "));
+  }
+  return text;
+}
+
+std::string declare_class(const std::string& name, Shape shape) {
+  const auto fields = [](char letter, std::uint32_t count) {
+    std::vector<std::string> names;
+    for (std::uint32_t i = 0; i < count; ++i) names.push_back(letter + std::to_string(i));
+    return names;
+  };
+  return fmt::format("\n  static class {} {{\n{}{}  }}\n", name,
+                     declare("  Object", fields('r', shape.refs)),
+                     declare("  byte", fields('b', shape.bytes)));
+}
+
+// Adds the methods that it needs to `methods`, since one can hold only so many lines.
+std::string load_classes(const Classes& classes, Names& names, std::string& methods) {
+  std::string calls;
+  std::string body;
+  std::size_t count = 0;
+  for (const auto& [name, shape] : classes) {
+    body += fmt::format("    drop(new {}());\n", name);
+    if (++count % lines_per_method != 0) continue;
+    const std::string method = names.new_method("load");
+    methods += fmt::format("\n  static void {} {{\n{}  }}\n", method, std::exchange(body, {}));
+    calls += fmt::format("    {};\n", method);
+  }
+  return calls + body;
+}
+
+std::string write_main(const Settings& asked, const std::string& loading,
+                       std::uint64_t collections) {
+  std::string text =
+      "\n  public static void main(String[] args) {\n"
+      "    // Load every class now, and move the JVM's own objects to old.\n"
+      "    drop(new Object[] {System.class, OutOfMemoryError.class});\n";
+  text += loading;
+  if (pads(asked)) text += "    Runtime runtime = Runtime.getRuntime();\n";
+  text += fmt::format("    for (int round = 1; round < {}; round++) System.gc();\n", collections);
+  if (pads(asked)) {
+    text += fmt::format(
+        "    long missing = {}L - (runtime.totalMemory() - runtime.freeMemory());  // `resident`\n"
+        "    if (missing >= 16) padding = new long[(int) (missing / 8 - 2)];\n",
+        asked.resident);
+  }
+  return text +
+         "    System.gc();\n\n"
+         "    scenario();\n"
+         "    if (outOfMemory > 0) System.out.println(\"OutOfMemoryErrors: \" + outOfMemory);\n"
+         "  }\n\n"
+         "  // The object escapes, so that no compiler can leave its allocation out.\n"
+         "  static volatile Object dropped;\n"
+         "  static void drop(Object garbage) { dropped = garbage; dropped = null; }\n";
+}
+
+// A long loop is split into methods, which would not see its counter.
+Scenario without_strides(Scenario scenario) {
+  constexpr std::uint64_t most_steps = 1'000'000;
+  const auto strided = std::ranges::find_if(scenario.statements, &Statement::stride);
+  if (strided == scenario.statements.end()) return scenario;
+  if (count_steps(scenario.statements) > most_steps) {
+    throw InputError(fmt::format(
+        "Java export writes out each round of a scenario that uses `i`, and takes at most {} steps",
+        most_steps));
+  }
+  unroll(scenario);
+  return scenario;
+}
+
+}  // namespace
+
+std::string write_program(const Source& source, const Scenario& written, const std::string& stem,
+                          std::string_view quoted_file) {
+  const Scenario scenario = without_strides(written);
+  const Survey found = survey(source, scenario);
+  Names names(scenario.variables);
+  std::vector<std::string> variables;
+  for (Variable variable{}; variable < scenario.variables.limit(); ++variable) {
+    variables.push_back(names.variable(variable));
+  }
+  Classes classes;
+  for (const Statement& statement : scenario.statements) {
+    const Shape shape = statement.shape;
+    if (shape.kind == Kind::instance) classes.emplace(names.type(shape), shape);
+  }
+  // The dead-wood cycle must be back at its start. Padding is measured in a second, clean one.
+  const std::uint64_t warm_up =
+      round_up(3, found.settings.tuning.always_compact_count) * (pads(scenario.settings) ? 2 : 1);
+  const std::string main_class = main_class_name(stem);
+
+  std::string text = fmt::format(
+      "// {} as a Java program, for JDK {}.\n"
+      "// After {} full collections to warm up, Tenure predicts {}.\n{}//\n"
+      "//   javac {}\n"
+      "//   java {} -cp . {}\n"
+      "class {} {{\n"
+      "  static final int K = 1024, M = 1024 * K;\n",
+      comment_text(std::filesystem::path(source.name).filename().string()),
+      jdk_of(found.settings.policy), warm_up, describe_collections(found.total),
+      caveats(scenario.settings, found.settings, classes), comment_text(quoted_file),
+      java_flags(found.settings), main_class, main_class);
+  text += declare("static Object", variables);
+  if (pads(scenario.settings)) text += "  static Object padding;\n";
+  text += "  static int outOfMemory;\n";
+  text += write_methods(scenario, found, names);
+  const std::string loading = load_classes(classes, names, text);
+  text += write_main(scenario.settings, loading, warm_up);
+  for (const auto& [name, shape] : classes) text += declare_class(name, shape);
+  return text + "}\n";
+}
+
+}  // namespace tenure::java

@@ -1,0 +1,102 @@
+#include "tenure/java/listing/tokens.hpp"
+
+#include <fmt/format.h>
+
+namespace tenure::java {
+namespace {
+
+bool is_at_any(const Scanner& in, std::string_view symbols) {
+  return symbols.find(in.peek()) != std::string_view::npos;
+}
+
+}  // namespace
+
+bool is_listed(std::string_view word, std::string_view list) {
+  while (!list.empty()) {
+    const std::string_view next = list.substr(0, list.find(' '));
+    if (text::same_letters(word, next)) return true;
+    list.remove_prefix(std::min(next.size() + 1, list.size()));
+  }
+  return false;
+}
+
+std::size_t literal_length(std::string_view text) {
+  const std::string_view quote = text.substr(0, text.starts_with(R"(""")") ? 3 : 1);
+  std::size_t end = quote.size();
+  for (; end < text.size() && (text[end] != '\n' || quote.size() == 3); ++end) {
+    if (text.substr(end).starts_with(quote)) return end + quote.size();
+    if (text[end] == '\\') ++end;
+  }
+  return std::min(end, text.size());
+}
+
+void skip_token(Scanner& in) {
+  if (in.at_end()) in.fail("the file ends in the middle of this listing");
+  const std::string_view rest = in.rest();
+  const std::size_t word = std::ranges::find_if_not(rest, text::is_name_part) - rest.begin();
+  in.advance(is_at_any(in, "\"'") ? literal_length(rest) : std::max<std::size_t>(word, 1));
+}
+
+std::size_t skip_brackets(Scanner& in) {
+  const Scanner at = in;
+  for (std::size_t depth = 0; !in.at_end();) {
+    const std::size_t offset = in.offset();
+    if (is_at_any(in, "([{")) ++depth;
+    if (is_at_any(in, ")]}")) --depth;
+    skip_token(in);
+    if (depth == 0) return offset;
+  }
+  at.fail(fmt::format("this '{}' is never closed", at.peek()));
+}
+
+void skip_to(Scanner& in, std::string_view symbols) {
+  while (!is_at_any(in, symbols)) {
+    if (is_at_any(in, "([{")) {
+      skip_brackets(in);
+    } else {
+      skip_token(in);
+    }
+  }
+}
+
+bool skip_modifiers(Scanner& in) {
+  bool is_static = false;
+  while (true) {
+    if (in.accept('@')) {
+      accept_type(in);
+      if (in.peek() == '(') skip_brackets(in);
+      while (in.accept('\n')) {
+      }
+    } else if (is_listed(in.peek_name(),
+                         "public protected private static final abstract volatile transient")) {
+      is_static |= is_listed(in.take_name(), "static");
+    } else {
+      return is_static;
+    }
+  }
+}
+
+std::size_t skip_dimensions(Scanner& in) {
+  std::size_t count = 0;
+  for (Scanner after = in; after.accept('[') && after.accept(']'); in = after) ++count;
+  return count;
+}
+
+std::optional<Type> accept_type(Scanner& in) {
+  Scanner after = in;
+  Type type;
+  do {
+    type.name = after.take_name();
+    if (type.name.empty()) return std::nullopt;
+  } while (after.accept('.'));
+  for (std::size_t depth = after.accept('<') ? 1 : 0; depth > 0; skip_token(after)) {
+    if (!is_at_any(after, "<>,.?[]") && after.peek_name().empty()) return std::nullopt;
+    if (after.peek() == '<') ++depth;
+    if (after.peek() == '>') --depth;
+  }
+  type.dimensions = skip_dimensions(after);
+  in = after;
+  return type;
+}
+
+}  // namespace tenure::java

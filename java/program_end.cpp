@@ -1,0 +1,71 @@
+#include "tenure/java/program_end.hpp"
+
+#include <fmt/format.h>
+
+#include "tenure/java/real_jvm.hpp"
+#include "tenure/java/rehearsal.hpp"
+#include "tenure/model/rules.hpp"
+#include "tenure/scenario/input_error.hpp"
+
+namespace tenure::java {
+namespace {
+
+// A TLAB is a piece of Eden that one thread allocates from, with no pretenuring test. It is at most
+// a fiftieth of Eden. A collection takes it away, and the next is made to fit any object.
+bool escapes_pretenuring(const Rehearsal& model, Shape shape, bool has_lost_tlab) {
+  const Bytes size = model.graph.layout().size_of(shape);
+  const Bytes room = has_lost_tlab ? free_bytes(model.config, model.heap, Space::eden)
+                                   : model.config.capacities.eden / 50;
+  Trace unused;
+  return size <= room && pretenure(model.config, null_object, size, unused);
+}
+
+// A loop that is cut keeps its whole rounds, and the start of the last one follows it.
+std::vector<Statement> first_steps(std::span<const Statement> rest, std::uint64_t steps) {
+  std::vector<Statement> kept;
+  while (steps > 0) {
+    std::size_t length = 0;
+    for (int depth = 0; length == 0 || depth > 0; ++length) {
+      depth += (rest[length].op == Op::repeat ? 1 : 0) - (rest[length].op == Op::end ? 1 : 0);
+    }
+    std::vector<Statement> piece(rest.begin(), rest.begin() + static_cast<std::ptrdiff_t>(length));
+    const bool is_cut = length > 1 && count_steps(piece) >= steps;
+    if (is_cut) piece[0].amount = (steps - 1) / count_steps({piece.begin() + 1, piece.end() - 1});
+    rest = rest.subspan(is_cut ? 1 : length);
+    steps -= count_steps(piece);
+    if (!is_cut || piece[0].amount > 0) kept.insert(kept.end(), piece.begin(), piece.end());
+  }
+  return kept;
+}
+
+}  // namespace
+
+void find_end(const Source& source, Scenario& scenario, JavaRun& run) {
+  Rehearsal model(scenario, scenario.settings);
+  bool has_lost_tlab = false;
+  std::uint64_t steps = 0;
+  for (; !model.out_of_memory; ++steps) {
+    const Statement* statement = model.next();
+    if (statement == nullptr || model.graph.obstacle(*statement)) return;  // the run says why
+    if (run.asks_jvm && run.has_tlabs && statement->op == Op::allocate &&
+        escapes_pretenuring(model, statement->shape, has_lost_tlab)) {
+      throw InputError(message_at(
+          source, statement->line,
+          fmt::format("a TLAB (a thread's own piece of Eden) takes this object before pretenuring "
+                      "is asked: add -XX:-UseTLAB, {}",
+                      or_name_a_policy)));
+    }
+    model.take(*statement);
+    has_lost_tlab = model.collected || (has_lost_tlab && model.placed != Space::eden);
+  }
+  std::vector<Statement>& statements = scenario.statements;
+  run.ended_at = statements[model.index()].line;
+  // The expectations at the end are about how the program ended.
+  const auto expects = [](const Statement& each) { return is_expectation(each.op); };
+  const auto last = std::find_if_not(statements.rbegin(), statements.rend(), expects).base();
+  std::vector<Statement> kept = first_steps(statements, steps);
+  kept.insert(kept.end(), last, statements.end());
+  statements = std::move(kept);
+}
+
+}  // namespace tenure::java

@@ -1,0 +1,12 @@
+// The part of reading Java that takes a run of the model.
+#pragma once
+
+#include "tenure/java/reading.hpp"
+
+namespace tenure::java {
+
+// Cuts the scenario off where an OutOfMemoryError ends the program, and notes the line. Throws
+// InputError at an object that the model pretenures and a TLAB would take.
+void find_end(const Source& source, Scenario& scenario, JavaRun& run);
+
+}  // namespace tenure::java

@@ -1,0 +1,32 @@
+// What a user wrote: a scenario, a Java listing, or a mixture of the two. See docs/java.md.
+#pragma once
+
+#include "tenure/scenario/text/scenario_text.hpp"
+
+namespace tenure {
+
+// What a text says of a run on a real JVM.
+struct JavaRun {
+  bool from_java = false;
+  bool asks_jvm = false;  // it names no policy, so the answer must be the JVM's
+  bool has_tlabs = false;
+  bool ends_out_of_memory = false;  // at the first allocation that fails
+  std::string left_out;             // a flag that would change a JVM's answer, and not the model's
+  Bytes garbage_of_prints = 0;
+  std::uint32_t ended_at = 0;  // the line of the allocation that failed, if any
+};
+
+namespace java {
+
+struct Reading {
+  Scenario scenario;
+  JavaRun java;
+};
+
+// Both throw InputError, with the file, line, column and cause.
+Scenario parse_scenario(const Source& source, const PolicyChoice& policy = {});
+// It also follows a Java program on the model, to where an OutOfMemoryError ends it.
+Reading read_run(const Source& source, const PolicyChoice& policy);
+
+}  // namespace java
+}  // namespace tenure

@@ -1,0 +1,107 @@
+// The head of a story: what it assumes.
+#include <fmt/ranges.h>
+
+#include "tenure/java/start_up.hpp"
+#include "tenure/report/explain.hpp"
+#include "tenure/scenario/text/characters.hpp"
+#include "tenure/scenario/text/flags.hpp"
+
+namespace tenure::report {
+namespace {
+
+// How the run would end otherwise, if at all, after a real JVM's start-up.
+std::vector<std::string> start_up_changes(const Scenario& scenario, const JavaRun& run) {
+  constexpr std::size_t most_told = 6;
+  const auto [clean, real] = java::endings_of(scenario, run);
+  std::vector<std::string> changes;
+  if (real.out_of_memory && !clean.out_of_memory) changes.emplace_back("an OutOfMemoryError");
+  if (real.minor_collections != clean.minor_collections) {
+    changes.push_back(counted(real.minor_collections, "minor collection"));
+  }
+  if (real.full_collections != clean.full_collections) {
+    changes.push_back(counted(real.full_collections, "full collection"));
+  }
+  for (Variable variable{}; variable != scenario.variables.limit(); ++variable) {
+    const std::optional<Space> space = real.spaces[variable];
+    if (space == clean.spaces[variable] || changes.size() == most_told) continue;
+    changes.push_back(fmt::format("{} in {}", scenario.variables[variable],
+                                  space ? title_of(*space) : "no space"));
+  }
+  return changes;
+}
+
+std::string java_line(const Playback& playback) {
+  const Settings& settings = playback.scenario.settings;
+  if (!playback.profile.jvm_options.empty())
+    return format_flags(settings) + ' ' + playback.profile.jvm_options;
+  if (settings.heap) return "none: a JVM cannot be given a `heap` line";
+  if (!java::has_jvm(settings)) return "none: no JVM follows this policy";
+  return fmt::format("{} (JDK {})", java::options_for(settings), java::jdk_of(settings.policy));
+}
+
+// The options of a JVM that would run it, and the state that it starts from.
+void describe_run(const Playback& playback, Lines& lines) {
+  const Settings& settings = playback.scenario.settings;
+  const JavaRun& run = playback.java;
+  const bool is_live = !playback.profile.jvm_options.empty();
+  const auto say = [&](std::string label, std::string text) {
+    lines.push_back({Tone::plain, 0, std::move(label), std::move(text)});
+  };
+  if (is_live || playback.insight == Insight::reasons) {
+    say("java", java_line(playback));
+    if (!run.left_out.empty()) {
+      say("",
+          fmt::format("without {}, with which a JVM also collects for its classes", run.left_out));
+    }
+    if (is_live) {
+      say("start", "an empty Eden: full collections have packed the JVM's own objects into old");
+    } else if (settings.resident != 0) {
+      say("start", "an empty Eden, and only the resident bytes in old");
+    } else if (!run.from_java && !java::has_jvm(settings)) {
+      say("start", "an empty heap");
+    } else {
+      say("start", fmt::format("an empty heap; `java` starts with {}",
+                               java::start_up_of(settings.policy).words));
+    }
+  }
+  if (run.from_java && !playback.log && settings.resident == 0) {
+    const std::vector<std::string> changes = start_up_changes(playback.scenario, run);
+    if (!changes.empty()) {
+      say("", fmt::format("from that start, this run may end differently: {}",
+                          fmt::join(changes, ", ")));
+    }
+  }
+  if (run.ended_at != 0) {
+    say("end", fmt::format("an OutOfMemoryError ends the program at line {}", run.ended_at));
+  }
+}
+
+}  // namespace
+
+Lines introduce(const Playback& playback) {
+  const Settings& settings = playback.scenario.settings;
+  const std::string subject = text::harmless(playback.subject, 200);
+  Lines lines;
+  if (playback.insight == Insight::reasons) {
+    lines.push_back({Tone::plain, 0, "policy",
+                     fmt::format("{}, {}", to_string(settings.policy),
+                                 playback.log ? "compared with " + subject : "on the model")});
+  } else {
+    lines.push_back(
+        {Tone::plain, 0, "subject",
+         subject + ", as observed: it claims no whole policy, so there are no reasons"});
+  }
+  describe_run(playback, lines);
+  if (playback.insight == Insight::totals) return lines;
+  const Capacities sizes = capacities(settings);
+  std::string heap = fmt::format("Eden {}, two survivor spaces of {}, old {}", rounded(sizes.eden),
+                                 rounded(sizes.survivor), rounded(sizes.old));
+  if (settings.resident != 0) heap += fmt::format(" with {} resident", rounded(settings.resident));
+  lines.push_back({Tone::plain, 0, "heap", std::move(heap)});
+  lines.push_back({Tone::plain, 0, "sizes",
+                   fmt::format("in bytes, with a header of {} for an array and {} for an instance",
+                               playback.layout.array_header, playback.layout.instance_header)});
+  return lines;
+}
+
+}  // namespace tenure::report
