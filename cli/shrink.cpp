@@ -12,7 +12,8 @@ namespace {
 // A fuzzer has sanitizers, so what it found may need them.
 SubjectSpec build_for_fuzzer_input(Common common, const std::string& path) {
   Worker worker(subject_of(common));
-  common.sanitized |= !check_file(worker, load_fuzzer_input(path, common, worker)).violation;
+  common.sanitized |= has_sanitized_build(worker.spec().name) &&
+                      !check_file(worker, load_fuzzer_input(path, common, worker)).violation;
   return subject_of(common);
 }
 

@@ -7,7 +7,7 @@ namespace tenure::cli {
 namespace {
 
 std::string summary_of(const std::string& name) {
-  if (name.starts_with("fault:")) return "the built-in heap with a planted fault";
+  if (name.starts_with("fault:")) return "a collector with a planted fault";
   try {
     Worker worker(find_subject(name));
     const Profile& profile = worker.profile();

@@ -37,7 +37,8 @@ std::size_t put(const std::string& bytes, std::uint8_t* out) {
 Pace pace;
 
 Dice start_mutation(unsigned seed) {
-  const Dice dice(seed + (supervised != nullptr ? supervised->start_mutating() << 32 : 0));
+  if (supervised != nullptr) supervised->start_mutating();
+  const Dice dice(seed);
   pace.start_input(processor_time());
   return dice;
 }

@@ -32,7 +32,7 @@ std::vector<std::string> libfuzzer_arguments(std::uint64_t seed) {
   std::vector<std::string> arguments{
       fmt::format("-seed={}", seed), fmt::format("-max_len={}", max_input_bytes), "-len_control=0",
       "-timeout=0", "-rss_limit_mb=0", "-detect_leaks=0", "-report_slow_units=1000000",
-      "-exact_artifact_path=/dev/null", "-close_fd_mask=1", "-entropic_scale_per_exec_time=1",
+      "-exact_artifact_path=/dev/null", "-shuffle=0", "-entropic_scale_per_exec_time=1",
       // The model's features are so many that, at the usual threshold, keeping count of the rare
       // ones takes a quarter of the time.
       "-entropic_feature_frequency_threshold=15"};
@@ -65,7 +65,7 @@ void Fuzzer::measure(std::vector<std::string> inputs, const OnMeasured& on_measu
 }
 
 void Fuzzer::read_figures(const Supervisor& supervisor) {
-  const std::string output = supervisor.output();
+  const std::string output = supervisor.last_output();
   edges = std::max(edges.load(), last_number(output, " cov: "));
   features = std::max(features.load(), last_number(output, " ft: "));
 }
@@ -102,45 +102,52 @@ void Fuzzer::post(const Sighting& sighting) {
 }
 
 void Fuzzer::post_end(Violation violation) {
-  std::erase_if(violation.reasons, [](const std::string& reason) {
-    return reason.starts_with("it printed: #") ||
-           reason.starts_with("it printed: INFO: ");  // libFuzzer did
-  });
+  const std::size_t hash = std::hash<std::string>{}(last_input());
+  orders_.killers.insert(std::ranges::lower_bound(orders_.killers, hash), hash);
   const bool certain = is_patient_ || violation.rule == Rule::crash || is_leak(violation);
   post({last_input(), std::move(violation), certain});
 }
 
 // One process, from its start to its end. True if it ended because it was done.
-bool Fuzzer::supervise(std::vector<std::string> arguments, const OnMeasured& on_measured) try {
+bool Fuzzer::supervise(std::vector<std::string> arguments, const OnMeasured& on_measured) {
   Supervisor supervisor(setup_.subject);
-  const auto on_tick = [&](bool moved) { tick(supervisor, moved); };
-  supervisor.start(
-      {std::move(arguments), {fmt::format("{}=1", campaign_variable)}, {scoreboard_.file().get()}},
-      on_tick);
   const std::uint64_t runs_before = scoreboard_->runs;
-  const std::uint64_t lives_before = scoreboard_->lives;
-  const auto end = [&](Violation violation) {
-    if (scoreboard_->runs == runs_before) {
-      throw InputError(fmt::format("the fuzzer ended before its first input: {}\n{}",
-                                   violation.actual, supervisor.output()));
-    }
-    if (!orders_.measure && scoreboard_->lives == lives_before) {
-      scoreboard_->corpus_kills = true;
-      orders_.killers.push_back(std::hash<std::string_view>{}(last_input()));
-    }
-    post_end(std::move(violation));
-  };
+  try {
+    supervisor.start({std::move(arguments),
+                      {fmt::format("{}=1", campaign_variable)},
+                      {scoreboard_.file().get()}},
+                     [&](bool moved) { tick(supervisor, moved); });
+    const bool is_done = listen(supervisor, on_measured);
+    orders_.resume_at = scoreboard_->loaded;
+    orders_.first_input.reset();
+    kills_in_a_row_ = 0;
+    return is_done;
+  } catch (const Killed& killed) {
+    const std::uint64_t runs = scoreboard_->runs - runs_before;
+    kills_in_a_row_ = runs > 1 ? 1 : kills_in_a_row_ + 1;
+    killed.note(kills_in_a_row_);
+    if (runs != 0) orders_.first_input = last_input();
+    if (runs != 0 && orders_.measure) --scoreboard_->measured;
+  } catch (const Stopped&) {
+    // The campaign is over.
+  }
+  return false;
+}
 
+bool Fuzzer::listen(Supervisor& supervisor, const OnMeasured& on_measured) {
+  const auto on_tick = [&](bool moved) { tick(supervisor, moved); };
+  const std::uint64_t runs_before = scoreboard_->runs;
   on_tick(false);
-  supervisor.send(Message()(orders_));
-  for (bool given_up = false;; on_tick(true)) {
+  for (supervisor.send(Message()(orders_));; on_tick(true)) {
     auto outcome = supervisor.await(patience_, on_tick);
-    if (auto* violation = std::get_if<Violation>(&outcome)) {
+    if (auto* end = std::get_if<Violation>(&outcome)) {
+      if (scoreboard_->runs == runs_before) {
+        throw InputError(fmt::format("the fuzzer ended before its first input: {}\n{}", end->actual,
+                                     end->output));
+      }
       read_figures(supervisor);
-      if (std::exchange(given_up, true)) return false;
-      end(std::move(*violation));
-      if (!supervisor.stop_copy()) return false;
-      continue;
+      post_end(std::move(*end));
+      return false;
     }
     Note note;
     std::get<Message>(outcome)(note);
@@ -151,21 +158,12 @@ bool Fuzzer::supervise(std::vector<std::string> arguments, const OnMeasured& on_
       case Note::Kind::measured:
         on_measured(note.text, note.features);
         break;
-      case Note::Kind::copy_ended: {
-        read_figures(supervisor);
-        if (!std::exchange(given_up, false)) end(supervisor.death_of_copy(note.status));
-        Message go_on;
-        supervisor.send(go_on);
-        break;
-      }
       case Note::Kind::done:
         return true;
       case Note::Kind::error:
         throw InputError(note.text);
     }
   }
-} catch (const Stopped&) {
-  return false;
 }
 
 }  // namespace tenure::fuzz

@@ -40,6 +40,7 @@ class Fuzzer {
   struct Stopped {};
 
   bool supervise(std::vector<std::string> arguments, const OnMeasured& on_measured);
+  bool listen(Supervisor& supervisor, const OnMeasured& on_measured);
   void tick(const Supervisor& supervisor, bool between_steps);
   void read_figures(const Supervisor& supervisor);
   [[nodiscard]] std::string last_input() const;
@@ -51,6 +52,7 @@ class Fuzzer {
   Orders orders_;
   Patience patience_;
   bool is_patient_ = true;
+  int kills_in_a_row_ = 0;
   std::chrono::steady_clock::time_point next_reading_;
 };
 

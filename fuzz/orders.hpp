@@ -20,11 +20,8 @@ struct Scoreboard {
   std::atomic<std::uint64_t> collections = 0;
   std::atomic<std::uint64_t> allocations = 0;
   std::atomic<std::uint64_t> refusals = 0;
-  std::atomic<std::uint64_t> lives = 0;     // that have begun to mutate
   std::atomic<std::uint64_t> measured = 0;  // how many of Orders::inputs have been started
-  std::atomic<bool> corpus_kills = false;   // some stored input crashes or hangs the subject
-  std::atomic<std::uint64_t> scouted = 0;   // the stored input that a scout has got to
-  std::atomic<bool> survived = false;       // the scout has come to the end of them
+  std::atomic<std::uint64_t> loaded = 0;    // stored inputs, or 0 once it has begun to mutate
   Tally tally;                              // to be read only once the fuzzer has ended
 
   // The fuzzer waits while it has used more processor time than the campaign allows it.
@@ -41,31 +38,33 @@ struct Orders {
   Plan plan;
   bool measure = false;  // these inputs, in place of fuzzing
   std::vector<std::string> inputs;
-  std::vector<std::size_t> killers;  // hashes of the stored inputs to leave out
+  std::vector<std::size_t> killers;  // sorted hashes of the inputs to leave out
+  // It passes over this many stored inputs, and then is done when it has loaded the rest. So a
+  // corpus with many killers is run twice, and not once for each of them.
+  std::uint64_t resume_at = 0;
+  std::optional<std::string> first_input = std::nullopt;  // that SIGKILL cut short
 };
 
 struct Note {
   enum class Kind : std::uint8_t {
     violation,
     measured,
-    copy_ended,  // the fuzzer waits for an answer
-    done,        // it has measured everything, or is to be started afresh
+    done,  // it has measured everything, or is to be started afresh
     error,
   };
   Kind kind = Kind::done;
   std::string text;  // the input, or the error
   Violation violation;
   std::vector<std::uint32_t> features;
-  int status = 0;
 };
 
 template <class Archive>
 void fields(Archive& a, Orders& o) {
-  a(o.plan, o.measure, o.inputs, o.killers);
+  a(o.plan, o.measure, o.inputs, o.killers, o.resume_at, o.first_input);
 }
 template <class Archive>
 void fields(Archive& a, Note& n) {
-  a(n.kind, n.text, n.violation, n.features, n.status);
+  a(n.kind, n.text, n.violation, n.features);
 }
 
 }  // namespace tenure::fuzz

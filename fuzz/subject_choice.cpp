@@ -108,7 +108,7 @@ CampaignState open_campaign(CampaignFolder& folder, const SubjectChoice& asked,
   CampaignState fresh;
   if (asked.subject) {
     fresh.subject = absolute_subject(*asked.subject);
-    find_subject(fresh.subject, true);
+    find_fuzzed(fresh.subject);
   }
   const std::string policy = asked.policy ? to_string(parse_policy(*asked.policy)) : "";
   folder.lock();

@@ -19,7 +19,6 @@ using protocol::Message;
 Orders receive_orders() {
   Orders orders;
   SubjectProcess::receive()(orders);
-  std::ranges::sort(orders.killers);
   return orders;
 }
 
@@ -34,6 +33,7 @@ Supervised::Supervised(Describe linked_in, Features features)
       target_(process_.subject(), orders_.plan, process_.board().position),
       features_(features) {
   if (orders_.measure) measure();
+  if (orders_.first_input) passes(*orders_.first_input);
 }
 
 void Supervised::end_with(Note note) {
@@ -47,14 +47,13 @@ bool Supervised::passes(std::string_view input) {
   std::optional<Violation> violation;
   Tally tally;
   try {
-    const SubjectProcess::Case watched(process_.board());
-    violation = target_.run(input, features_, tally);
+    const auto run = [&](bool again) {
+      Tally unwanted;
+      return Verdict{target_.run(input, features_, again ? unwanted : tally)};
+    };
+    violation = process_.run(run).violation;
   } catch (const InputError& error) {
     end_with({Note::Kind::error, error.what()});
-  }
-  if (is_scout_) {
-    --scoreboard_.runs;  // it is run again
-    return !violation;
   }
   scoreboard_.steps += process_.board().position.step;
   scoreboard_.collections += tally.minor_collections + tally.full_collections;
@@ -68,55 +67,8 @@ bool Supervised::passes(std::string_view input) {
   return false;
 }
 
-// False in this process, once the copy has ended and the campaign has heard how.
-bool Supervised::is_new_copy() {
-  scoreboard_.survived = false;
-  std::optional<int> status;
-  try {
-    status = process_.fork_copy();
-  } catch (const InputError& error) {
-    end_with({Note::Kind::error, error.what()});
-  }
-  if (!status) {
-    seconds_booked_ = 0;
-    return true;
-  }
-  if (!scoreboard_.survived) {
-    Note note{.kind = Note::Kind::copy_ended, .status = *status};
-    process_.send(Message()(note));
-    SubjectProcess::receive();
-  }
-  process_.resume();
-  return false;
-}
-
-// A stored input that has killed this fuzzer is left out. After one, a copy goes ahead through the
-// rest as a scout, and this process loads as far as the scout has survived.
-bool Supervised::is_safe_to_load(std::string_view input) {
-  const std::uint64_t index = stored_inputs_++;
-  if (std::ranges::binary_search(orders_.killers, std::hash<std::string_view>{}(input)))
-    return false;
-  if (!is_scout_ && (!next_killer_ || index > *next_killer_)) {
-    if (!scoreboard_.corpus_kills || !SubjectProcess::can_be_copied()) return true;
-    scoreboard_.scouted = index;
-    is_scout_ = is_new_copy();
-    next_killer_ = scoreboard_.survived ? ~std::uint64_t{0} : scoreboard_.scouted.load();
-  }
-  if (is_scout_) scoreboard_.scouted = index;
-  return is_scout_ || index != *next_killer_;
-}
-
-// Returns in each copy. A process that cannot be copied goes on itself.
-void Supervised::go_on_in_copies(Clock::time_point until) {
-  if (!SubjectProcess::can_be_copied()) return;
-  while (!is_new_copy()) {
-    if (Clock::now() >= until) end_with({Note::Kind::done});
-  }
-}
-
 void Supervised::measure() {
   Coverage coverage(features_);
-  go_on_in_copies(Clock::time_point::max());
   while (scoreboard_.measured < orders_.inputs.size()) {
     const std::string& input = orders_.inputs[scoreboard_.measured++];
     const bool passed = passes(input);
@@ -139,23 +91,18 @@ void Supervised::run(std::string_view input) {
   wait_for_turn();
   // libFuzzer has registered for exit() and a sanitizer's report since we started, and would hide
   // them.
-  if (!std::exchange(has_run_, true)) walk_stack_at_exit();
-  if (life_ != 0 || is_safe_to_load(input)) passes(input);
+  if (++offered_ == 1) walk_stack_at_exit();
+  if (is_loading_) scoreboard_.loaded = offered_;
+  const std::size_t hash = std::hash<std::string_view>{}(input);
+  if (offered_ > orders_.resume_at && !std::ranges::binary_search(orders_.killers, hash))
+    passes(input);
   features_.back() = 1;  // libFuzzer gives up if no stored input shows any coverage
 }
 
-// The first call comes when the corpus is loaded. In time the campaign starts another fuzzer, which
-// loads what the copies have found.
-std::uint64_t Supervised::start_mutating() {
-  if (life_ != 0) return life_;
-  if (is_scout_) {
-    scoreboard_.survived = true;
-    _exit(0);
-  }
-  const Clock::time_point loaded = Clock::now();
-  go_on_in_copies(loaded +
-                  std::max<Clock::duration>(std::chrono::seconds(10), 10 * (loaded - start_)));
-  return life_ = ++scoreboard_.lives;
+void Supervised::start_mutating() {
+  if (!std::exchange(is_loading_, false)) return;
+  scoreboard_.loaded = 0;
+  if (orders_.resume_at != 0) end_with({Note::Kind::done});
 }
 
 }  // namespace tenure::fuzz

@@ -1,8 +1,6 @@
-// A fuzzer that runs under `tenure fuzz`. No finding stops it for long: a violation is only noted,
-// and after a crash or a hang it goes on from a copy of itself that has the corpus already loaded.
+// A fuzzer that runs under `tenure fuzz`. A violation is only noted, and it goes on. After a crash
+// or a hang the campaign starts another.
 #pragma once
-
-#include <chrono>
 
 #include "tenure/fuzz/orders.hpp"
 #include "tenure/fuzz/target.hpp"
@@ -19,18 +17,13 @@ class Supervised {
   [[nodiscard]] const Target& target() const { return target_; }
   void run(std::string_view input);
 
-  // Call before each mutation. Returns a number that differs between the copies of a fuzzer.
-  std::uint64_t start_mutating();
+  // Call before each mutation: the first shows that the corpus is loaded.
+  void start_mutating();
 
  private:
-  using Clock = std::chrono::steady_clock;
-
   [[noreturn]] void measure();
   void wait_for_turn();
   bool passes(std::string_view input);
-  bool is_safe_to_load(std::string_view input);
-  void go_on_in_copies(Clock::time_point until);
-  bool is_new_copy();
   [[noreturn]] void end_with(Note note);
 
   SubjectProcess process_;
@@ -38,13 +31,9 @@ class Supervised {
   Orders orders_;
   Target target_;
   Features features_;
-  Clock::time_point start_ = Clock::now();
-  std::uint64_t life_ = 0;  // 0 while the corpus loads
   double seconds_booked_ = 0;
-  bool has_run_ = false;
-  bool is_scout_ = false;            // a copy that only shows which stored inputs can be survived
-  std::uint64_t stored_inputs_ = 0;  // that libFuzzer has offered so far
-  std::optional<std::uint64_t> next_killer_;  // among them, as the last scout found
+  std::uint64_t offered_ = 0;  // inputs, by libFuzzer
+  bool is_loading_ = true;
 };
 
 }  // namespace tenure::fuzz

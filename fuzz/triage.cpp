@@ -23,7 +23,7 @@ constexpr int rounds_to_pass = 5;  // on each build, before a failure is taken n
 
 SubjectSpec build_of(const CampaignState& state, bool sanitized,
                      std::optional<std::chrono::duration<double>> timeout) {
-  SubjectSpec spec = find_subject(state.subject, sanitized);
+  SubjectSpec spec = sanitized ? find_fuzzed(state.subject) : find_subject(state.subject);
   spec.timeout = timeout;
   return spec;
 }

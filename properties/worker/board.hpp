@@ -27,11 +27,13 @@ struct Board {
     loading,
     between_cases,
     in_case,
+    out_of_memory,  // it ended since our own code could not allocate
   };
   std::atomic<Stage> stage = Stage::starting;
   std::atomic<pid_t> process = 0;
-  std::atomic<bool> is_copy = false;  // of the process that was started
   std::atomic<std::uint64_t> case_index = 0;
+  std::atomic<off_t> output_start = 0;  // where what it has printed in this case begins
+  bool may_dump_core = false;
   Position position;
   Tally tally;
 
@@ -42,8 +44,6 @@ struct Board {
     std::atomic<Bytes> last = 0;
     std::atomic<Bytes> largest_heap = 0;
     std::atomic<std::uint64_t> heaps = 0;  // that it has closed
-
-    void reset() { first = last = largest_heap = heaps = 0; }
   } weight;
 
   // Set by the supervisor when it has given up on a step. No further case starts.
@@ -58,9 +58,9 @@ struct Board {
   void reset() {
     stage = Stage::starting;
     process = 0;
-    is_copy = condemned = false;
+    condemned = false;
     stack.depth = lasting.depth = 0;
-    weight.reset();
+    weight.first = weight.last = weight.largest_heap = weight.heaps = 0;
   }
 };
 

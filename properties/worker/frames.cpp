@@ -77,12 +77,6 @@ std::map<std::uint64_t, InlineChain> look_up(const std::string& module,
 
 std::string file_name(const std::string& path) { return path.substr(path.rfind('/') + 1); }
 
-bool is_system_library(const std::string& module) {
-  return starts_with_any(file_name(module),
-                         {"libc.so", "libm.so", "libpthread", "libstdc++", "libc++", "libgcc_s",
-                          "libasan", "libubsan", "libclang_rt", "ld-linux", "linux-vdso"});
-}
-
 // A failed check in Rust, or in a container of C++, ends deep in the standard library.
 bool is_runtime(const Symbol& symbol) {
   return starts_with_any(symbol.source, {"/usr/include/", "/rustc/"}) ||
@@ -121,12 +115,19 @@ bool only_waits_or_gives_up(const std::string& function) {
 
 }  // namespace
 
+bool is_system_library(std::string_view path) {
+  return starts_with_any(
+      path.substr(path.rfind('/') + 1),
+      {"libc.so", "libm.so", "libpthread", "libstdc++", "libc++", "libgcc_s", "libfmt", "libasan",
+       "libubsan", "libclang_rt", "ld-linux", "linux-vdso"});
+}
+
 std::vector<Frame> subject_frames(const Stack& stack, const Board& board, const SubjectSpec& spec) {
   // The subject can write to the board too.
   const std::vector calls(stack.calls.begin(),
                           stack.calls.begin() + std::min(stack.depth.load(), stack.calls.size()));
   const auto module_of = [&](const Stack::Call& call) -> std::string {
-    if (call.module == 0) return spec.sanitized ? spec.program : "";
+    if (call.module == 0) return spec.runs_in_fuzzer() ? spec.program : "";
     const auto& path = board.modules[call.module % board.modules.size()];
     const std::string module(path.data(), strnlen(path.data(), path.size()));
     return is_system_library(module) ? "" : module;
@@ -147,7 +148,7 @@ std::vector<Frame> subject_frames(const Stack& stack, const Board& board, const 
   std::vector<Frame> frames;
   for (const Stack::Call& call : calls) {
     // What lies beyond the harness is only a collection that it was looking at.
-    if (call.module == 0 && !spec.sanitized) break;
+    if (call.module == 0 && !spec.runs_in_fuzzer()) break;
     const std::string module = module_of(call);
     if (module.empty()) continue;
     InlineChain chain = chains[module][call.offset];

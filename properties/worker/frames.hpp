@@ -16,6 +16,8 @@ struct Frame {
   bool running = false;  // it is part of the innermost call, and so was not waiting for another
 };
 
+bool is_system_library(std::string_view path);
+
 // Innermost first, without the frames of the harness, the sanitizers and the standard libraries.
 std::vector<Frame> subject_frames(const Stack& stack, const Board& board, const SubjectSpec& spec);
 

@@ -1,7 +1,6 @@
 #include "tenure/properties/worker/keeper.hpp"
 
 #include <sys/prctl.h>
-#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -10,6 +9,7 @@
 #include <string>
 
 #include "tenure/properties/worker/activity.hpp"
+#include "tenure/properties/worker/process.hpp"
 #include "tenure/properties/worker/protocol.hpp"
 
 namespace tenure {
@@ -43,8 +43,7 @@ int end_family(pid_t child) {
 
 [[noreturn]] void end_as(int status) {
   if (WIFSIGNALED(status)) {
-    const rlimit no_core{};
-    setrlimit(RLIMIT_CORE, &no_core);
+    forbid_core_dumps();
     sigset_t fatal;
     sigemptyset(&fatal);
     sigaddset(&fatal, WTERMSIG(status));

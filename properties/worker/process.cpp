@@ -26,6 +26,14 @@ std::vector<char*> pointers_to(const std::vector<std::string>& strings) {
   return pointers;
 }
 
+off_t size_of(const Descriptor& file) { return lseek(file.get(), 0, SEEK_END); }
+
+std::string part_of(const Descriptor& file, off_t start, off_t end) {
+  std::string text(std::max<off_t>(end - start, 0), '\0');
+  text.resize(std::max<ssize_t>(pread(file.get(), text.data(), text.size(), start), 0));
+  return text;
+}
+
 }  // namespace
 
 Descriptor::Descriptor(int number) : number_(number) {
@@ -43,12 +51,26 @@ Descriptor scratch_file() {
 }
 
 std::string tail_of(const Descriptor& file, std::size_t most_bytes) {
-  const off_t end = lseek(file.get(), 0, SEEK_END);
-  std::string text(std::min<std::size_t>(std::max<off_t>(end, 0), most_bytes), '\0');
-  const ssize_t count =
-      pread(file.get(), text.data(), text.size(), end - static_cast<off_t>(text.size()));
-  text.resize(std::max<ssize_t>(count, 0));
-  return text;
+  const off_t end = size_of(file);
+  return part_of(file, end - static_cast<off_t>(std::min<std::size_t>(end, most_bytes)), end);
+}
+
+std::string both_ends_of(const Descriptor& file, off_t start, off_t end_bytes) {
+  const off_t end = size_of(file);
+  start = std::clamp<off_t>(start, 0, end);
+  if (end - start <= 2 * end_bytes) return part_of(file, start, end);
+  return fmt::format("{}\n[{} bytes left out]\n{}", part_of(file, start, start + end_bytes),
+                     end - start - 2 * end_bytes, part_of(file, end - end_bytes, end));
+}
+
+void keep_both_ends(const Descriptor& file, const std::atomic<off_t>& start, off_t end_bytes) {
+  const off_t tail = size_of(file) - end_bytes;
+  const off_t head = start;  // read second, since a start that comes later is then past `tail`
+  for (const auto& [from, to] :
+       {std::pair{off_t{0}, std::min(head, tail)}, {head + end_bytes, tail}}) {
+    if (from < to)
+      fallocate(file.get(), FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, from, to - from);
+  }
 }
 
 std::array<Descriptor, 2> socket_pair() {
@@ -70,6 +92,14 @@ void* map_shared(int descriptor, std::size_t size) {
 }
 
 void unmap_shared(void* memory, std::size_t size) { munmap(memory, size); }
+
+// Where cores go to a program, the kernel ignores every limit but one of a single byte.
+void forbid_core_dumps() {
+  rlimit limit{};
+  getrlimit(RLIMIT_CORE, &limit);
+  limit.rlim_cur = std::min<rlim_t>(limit.rlim_max, 1);
+  setrlimit(RLIMIT_CORE, &limit);
+}
 
 Process::Process(const Launch& launch) {
   std::vector<char*> arguments = pointers_to(launch.command);

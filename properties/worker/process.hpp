@@ -5,6 +5,7 @@
 #include <sys/types.h>
 
 #include <array>
+#include <atomic>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -35,7 +36,10 @@ class Descriptor {
 Descriptor scratch_file();
 // Its last bytes.
 std::string tail_of(const Descriptor& file, std::size_t most_bytes);
-
+// What it holds from `start` on. Of more than twice `end_bytes`, that much of each end.
+std::string both_ends_of(const Descriptor& file, off_t start, off_t end_bytes);
+// Frees the memory of all that both_ends_of() would leave out, now or from a later start.
+void keep_both_ends(const Descriptor& file, const std::atomic<off_t>& start, off_t end_bytes);
 void empty(const Descriptor& file);
 
 // Two connected ends, which no child inherits unless it is given one.
@@ -62,6 +66,9 @@ class Shared {
   Descriptor file_ = scratch_file();
   T* object_;
 };
+
+// In this process and its children.
+void forbid_core_dumps();
 
 class Process {
  public:

@@ -9,15 +9,16 @@ namespace {
 
 using namespace protocol;
 
-Verdict run(const SubjectProcess& process, const Scenario& scenario, CheckOptions options) {
-  options.tally = &process.board().tally;
+Verdict run(SubjectProcess& process, const Scenario& scenario, CheckOptions options) {
   options.position = &process.board().position;
-  const SubjectProcess::Case watched(process.board());
-  return check(process.subject(), process.profile(), scenario, options);
+  return process.run([&](bool again) {
+    options.tally = again ? nullptr : &process.board().tally;
+    if (again) options.log = nullptr;
+    return check(process.subject(), process.profile(), scenario, options);
+  });
 }
 
-void answer(const SubjectProcess& process, SourceReader read_source, Message& message,
-            Reply& reply) {
+void answer(SubjectProcess& process, SourceReader read_source, Message& message, Reply& reply) {
   Request request{};
   message(request);
   if (request == Request::check) {
@@ -46,7 +47,7 @@ void answer(const SubjectProcess& process, SourceReader read_source, Message& me
 }  // namespace
 
 void serve(SourceReader read_source, Describe linked_in) {
-  const SubjectProcess process(linked_in);
+  SubjectProcess process(linked_in);
   while (true) {
     Reply reply;
     try {
@@ -56,8 +57,6 @@ void serve(SourceReader read_source, Describe linked_in) {
       reply = {error.what(), error.line};
     } catch (const InputError& error) {
       reply = {error.what()};
-    } catch (const std::bad_alloc&) {
-      reply = {"there is not enough memory to check this scenario"};
     }
     process.send(Message()(reply));
   }

@@ -8,7 +8,11 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <new>
+#include <span>
 #include <utility>
+
+#include "tenure/properties/worker/frames.hpp"
 
 // Only a sanitized program has it.
 extern "C" [[gnu::weak]] void __sanitizer_set_death_callback(void (*callback)());
@@ -147,6 +151,20 @@ void on_request(int signal, siginfo_t* /*info*/, void* /*context*/) {
   ++stack_board->returns;
 }
 
+// Nothing of ours catches what the subject throws, so that is a crash, with the stack of the throw.
+void on_failure_to_allocate() {
+  Stack stack;
+  walk(stack, __builtin_return_address(0));
+  for (const Stack::Call& call : std::span(stack.calls).first(stack.depth)) {
+    if (call.module == 0) {
+      stack_board->stage = Board::Stage::out_of_memory;
+      _exit(2);
+    }
+    if (!is_system_library(stack_board->modules[call.module].data())) break;
+  }
+  std::set_new_handler(nullptr);  // so that `new` throws, with no frame of ours above the subject's
+}
+
 }  // namespace
 
 void walk_stacks_onto(Board& board) {
@@ -165,6 +183,10 @@ void walk_stacks_onto(Board& board) {
   }
   for (const int signal : {sample_signal(), follow_signal()})
     handle(signal, on_request, SA_RESTART);
+}
+
+void watch_allocations() {
+  if (std::get_new_handler() == nullptr) std::set_new_handler(on_failure_to_allocate);
 }
 
 void walk_stack_at_exit() {

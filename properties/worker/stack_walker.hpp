@@ -13,6 +13,8 @@ inline int follow_signal() { return SIGRTMAX - 6; }
 
 // Call it before the subject loads, so that a handler of the subject's own replaces ours.
 void walk_stacks_onto(Board& board);
+// Ends the process as Stage::out_of_memory if a `new` of our own fails. Call it before each case.
+void watch_allocations();
 // For a call to exit(), and a sanitizer's report. Of all who register for those, the last is heard.
 void walk_stack_at_exit();
 

@@ -1,6 +1,8 @@
 // The other side of a Supervisor: what a process does so that it can be watched.
 #pragma once
 
+#include <unistd.h>
+
 #include "tenure/properties/worker/board.hpp"
 #include "tenure/properties/worker/protocol.hpp"
 #include "tenure/properties/worker/subjects.hpp"
@@ -23,30 +25,15 @@ class SubjectProcess {
   static protocol::Message receive();
   void send(protocol::Message& message) const;
 
-  // Lasts from before a heap is opened until it has been closed.
-  class Case {
-   public:
-    explicit Case(Board& board);
-    Case(const Case&) = delete;
-    Case& operator=(const Case&) = delete;
-    ~Case();
-
-   private:
-    Board& board_;
-  };
-
-  // Forks a copy, which is watched in this process's place and gets nothing back. This process gets
-  // the copy's wait status. Call resume() once the supervisor has read what the copy left.
-  std::optional<int> fork_copy();
-  void resume();
-  // A copy would lack the subject's other threads.
-  static bool can_be_copied();
+  // Runs a case under the supervisor's eye. It may run the case `again`, to see whether it leaks.
+  using RunCase = std::function<Verdict(bool again)>;
+  Verdict run(const RunCase& run_case);
 
  private:
-  void take_board(bool as_copy);
+  Verdict run_once(const RunCase& run_case, bool again);
 
   Board& board_;
-  pid_t process_ = 0;
+  pid_t process_ = getpid();
   const tenure_subject* subject_ = nullptr;
   Profile profile_;
 };

@@ -5,8 +5,8 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <fstream>
 #include <set>
-#include <utility>
 
 #include "tenure/scenario/input_error.hpp"
 
@@ -71,6 +71,53 @@ SubjectSpec locate(const std::string& name) {
   return {.name = name, .library = library, .argument = fault ? "" : tail};
 }
 
+bool calls_sanitizer(const fs::path& library) {
+  std::ifstream file(library, std::ios::binary);
+  for (std::string symbol; std::getline(file, symbol, '\0');) {
+    if (symbol == "__asan_init" || symbol.starts_with("__ubsan_handle_")) return true;
+  }
+  return false;
+}
+
+// With the library's twin of that suffix, if it has one. The built-in heap is linked in.
+SubjectSpec in_fuzzer(SubjectSpec spec, const char* program, std::string_view suffix) {
+  spec.program = libexec_directory() / program;
+  const fs::path twin = fs::path(spec.library).replace_extension(suffix);
+  if (spec.library == libexec_directory() / "subjects" / "heap.so") {
+    spec.library.clear();
+  } else if (fs::exists(twin)) {
+    spec.library = twin;
+  }
+  return spec;
+}
+
+bool is_named_sanitized(const fs::path& library) {
+  return library.extension() == ".fuzzer" || library.string().ends_with(sanitized_suffix);
+}
+
+std::optional<SubjectSpec> sanitized_build_of(SubjectSpec spec) {
+  spec.sanitized = true;
+  spec.program = fs::path(spec.library).replace_extension(".fuzzer");
+  if (fs::exists(spec.program)) {
+    spec.library.clear();
+    return spec;
+  }
+  spec = in_fuzzer(std::move(spec), "tenure-fuzzer", sanitized_suffix);
+  if (spec.library.empty() || is_named_sanitized(spec.library) || calls_sanitizer(spec.library))
+    return spec;
+  return std::nullopt;
+}
+
+SubjectSpec with_program_present(SubjectSpec spec) {
+  if (fs::exists(spec.program)) return spec;
+  throw InputError(fmt::format("{} is missing{}", spec.program.string(),
+                               spec.runs_in_fuzzer() ? ": it is built only with Clang" : ""));
+}
+
+SubjectSpec in_explorer(const std::string& name) {
+  return with_program_present(in_fuzzer(locate(name), "tenure-explorer", ".coverage.so"));
+}
+
 }  // namespace
 
 std::vector<std::string> SubjectSpec::environment() const {
@@ -85,37 +132,27 @@ fs::path libexec_directory() {
 
 SubjectSpec find_subject(const std::string& name, bool sanitized) {
   SubjectSpec spec = locate(name);
-  const fs::path own_fuzzer = fs::path(spec.library).replace_extension(".fuzzer");
-  const fs::path twin = fs::path(spec.library).replace_extension(sanitized_suffix);
-  spec.sanitized =
-      sanitized || spec.library == own_fuzzer || spec.library.string().ends_with(sanitized_suffix);
-  spec.program = libexec_directory() / (spec.sanitized ? "tenure-fuzzer" : "tenure-worker");
-  if (spec.sanitized && fs::exists(own_fuzzer)) {
-    spec.program = own_fuzzer;
-    spec.library.clear();
-  } else if (spec.sanitized && spec.library == libexec_directory() / "subjects" / "heap.so") {
-    spec.library.clear();  // it is linked in
-  } else if (spec.sanitized && fs::exists(twin)) {
-    spec.library = twin;
-  }
-  if (!fs::exists(spec.program)) {
-    throw InputError(fmt::format("{} is missing{}", spec.program.string(),
-                                 spec.sanitized ? ": it is built only with Clang" : ""));
-  }
-  return spec;
+  spec.program = libexec_directory() / "tenure-worker";
+  if (!sanitized && !is_named_sanitized(spec.library)) return with_program_present(spec);
+  if (const auto build = sanitized_build_of(spec)) return with_program_present(*build);
+  throw InputError(fmt::format(
+      "subject {0} has no sanitized build, so --sanitized would check nothing more: build "
+      "{1}.fuzzer with tenure_add_subject(), or {1}{2} with -fsanitize=address,undefined",
+      name, spec.library.stem().string(), sanitized_suffix));
+}
+
+bool has_sanitized_build(const std::string& name) {
+  const std::optional<SubjectSpec> build = sanitized_build_of(locate(name));
+  return build && fs::exists(build->program);
+}
+
+SubjectSpec find_fuzzed(const std::string& name) {
+  return has_sanitized_build(name) ? find_subject(name, true) : in_explorer(name);
 }
 
 std::optional<SubjectSpec> find_explorer(const std::string& name) {
-  SubjectSpec spec = find_subject(name);
-  if (std::exchange(spec.sanitized, true)) return std::nullopt;
-  spec.program = libexec_directory() / "tenure-explorer";
-  const fs::path twin = fs::path(spec.library).replace_extension(".coverage.so");
-  if (spec.library == libexec_directory() / "subjects" / "heap.so") {
-    spec.library.clear();
-  } else if (fs::exists(twin)) {
-    spec.library = twin;
-  }
-  return spec;
+  if (!has_sanitized_build(name) || find_subject(name).sanitized) return std::nullopt;
+  return in_explorer(name);
 }
 
 std::vector<std::string> subject_names() {
@@ -140,9 +177,7 @@ const tenure_subject* load_library(const SubjectSpec& spec) {
   void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
   if (library == nullptr) {
     const std::string why = dlerror();
-    const bool instrumented = why.find("san_") != std::string::npos ||
-                              why.find("__sanitizer") != std::string::npos ||
-                              why.find("__sancov") != std::string::npos;
+    const bool instrumented = why.find("san_") != std::string::npos;
     throw InputError(
         fmt::format("cannot load the subject: {}{}", why,
                     instrumented ? " (it was built with sanitizers: add --sanitized)" : ""));

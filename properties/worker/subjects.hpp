@@ -16,21 +16,26 @@ struct SubjectSpec {
   std::filesystem::path program;
   std::filesystem::path library;  // empty when the subject is linked into the program
   std::string argument;
-  bool sanitized = false;  // or explored: the program is a libFuzzer binary
+  bool sanitized = false;
   // How long one step may take, in place of the default.
   std::optional<std::chrono::duration<double>> timeout = std::nullopt;
+  bool may_dump_core = false;  // as far as the user's own limit allows
 
+  // Whether `program` is a libFuzzer binary.
+  [[nodiscard]] bool runs_in_fuzzer() const { return program.filename() != "tenure-worker"; }
   // What tells `program` which subject to load, as NAME=VALUE.
   [[nodiscard]] std::vector<std::string> environment() const;
 };
 
-// `heap`, `heap:POLICY`, `fault:NAME`, `./libmine.so` and so on. With `sanitized`, the program is a
-// libFuzzer binary and the subject is its build with sanitizers and coverage, if it has one.
-// Throws InputError.
+// `heap`, `heap:POLICY`, `fault:NAME`, `./libmine.so` and so on. With `sanitized`, its build with
+// sanitizers, and it is an error to have none. All of these throw InputError.
 SubjectSpec find_subject(const std::string& name, bool sanitized = false);
+bool has_sanitized_build(const std::string& name);
 
-// The same for the explorer, a libFuzzer binary with no sanitizer: the subject is its build with
-// coverage alone, if it has one. Empty if `name` is itself a sanitized build.
+// What a fuzzer runs: the sanitized build, or else the subject in the explorer. That is a libFuzzer
+// binary with no sanitizer, which takes the subject's build with coverage alone if it has one.
+SubjectSpec find_fuzzed(const std::string& name);
+// The explorer, if it is not what find_fuzzed() gives, and `name` is not itself a sanitized build.
 std::optional<SubjectSpec> find_explorer(const std::string& name);
 
 // The subjects that came with this build, with the planted faults last.

@@ -5,6 +5,8 @@
 #include <sys/personality.h>
 #include <unistd.h>
 
+#include <cstdio>
+#include <fstream>
 #include <thread>
 
 #include "tenure/properties/worker/autopsy.hpp"
@@ -15,6 +17,8 @@ namespace {
 
 using namespace std::chrono_literals;
 using Sight = Watchdog::Sight;
+
+constexpr off_t output_end_bytes = mib;  // Ruby's account of a crash takes some 50K
 
 // The last mention of an option wins. A report that did not end the process would be a false pass.
 std::string sanitizer_options(const char* variable, std::string_view defaults) {
@@ -53,11 +57,32 @@ struct Whereabouts {
 
 }  // namespace
 
+bool addresses_are_fixed() {
+  constexpr unsigned long current = 0xffffffff;
+  return personality(personality(current) | ADDR_NO_RANDOMIZE) != -1 ||
+         std::ifstream("/proc/sys/kernel/randomize_va_space").get() == '0';
+}
+
+void Killed::note(int times_in_a_row) const {
+  constexpr int most_times = 4;
+  if (times_in_a_row < most_times) {
+    std::fprintf(stderr, "note: %s; trying again in a fresh process\n", account.c_str());
+    return;
+  }
+  throw InputError(fmt::format(
+      "{}, and that is {} times in a row: either a memory limit is too low, or the subject sends "
+      "that signal itself",
+      account, times_in_a_row));
+}
+
 void Supervisor::launch(const Process::Launch& extras) {
+  stop();
   auto [ours, theirs] = socket_pair();
   socket_ = std::move(ours);
   empty(output_);
   board_->reset();
+  board_->output_start = 0;
+  board_->may_dump_core = spec_.may_dump_core;
 
   Process::Launch launch{{libexec_directory() / "tenure-worker"},
                          spec_.environment(),
@@ -65,7 +90,7 @@ void Supervisor::launch(const Process::Launch& extras) {
   const auto append = [](auto& to, const auto& more) {
     to.insert(to.end(), more.begin(), more.end());
   };
-  if (spec_.sanitized) launch.command.push_back(spec_.program);
+  if (spec_.runs_in_fuzzer()) launch.command.push_back(spec_.program);
   append(launch.command, extras.command);
   append(launch.descriptors, extras.descriptors);
   append(launch.environment, extras.environment);
@@ -75,37 +100,35 @@ void Supervisor::launch(const Process::Launch& extras) {
                                       "symbolize=0:detect_leaks=0:allocator_may_return_null=1:"
                                       "detect_stack_use_after_return=0"),
                     sanitizer_options("UBSAN_OPTIONS", "")});
-  // A bug that depends on addresses then fails every time. And older ASan dies at random where the
-  // kernel randomizes 32 bits. A container may refuse this call: see start() for what happens then.
-  constexpr unsigned long current = 0xffffffff;
-  personality(personality(current) | ADDR_NO_RANDOMIZE);
+  addresses_are_fixed();
   keeper_.emplace(launch);
 }
 
 Profile Supervisor::start(const Process::Launch& extras, const OnTick& on_tick) {
-  constexpr int most_tries = 20;
-  for (int tries = 1;; ++tries) {
-    launch(extras);
-    auto outcome = await(Patience::full(true, spec_.timeout), on_tick);
-    if (auto* message = std::get_if<protocol::Message>(&outcome)) {
-      protocol::Reply greeting;
-      (*message)(greeting);
-      if (!greeting.error) return std::move(greeting.profile);
-      stop();
-      throw InputError(*greeting.error);
+  constexpr int most_tries = 20;  // older ASan dies at random where 32 bits are randomized
+  for (int tries = 1, kills = 0;; ++tries) try {
+      launch(extras);
+      auto outcome = await(Patience::full(true, spec_.timeout), on_tick);
+      if (auto* message = std::get_if<protocol::Message>(&outcome)) {
+        protocol::Reply greeting;
+        (*message)(greeting);
+        if (!greeting.error) return std::move(greeting.profile);
+        stop();
+        throw InputError(*greeting.error);
+      }
+      const Violation& end = std::get<Violation>(outcome);
+      if (board_->stage == Board::Stage::starting && end.rule == Rule::crash && tries < most_tries)
+        continue;
+      std::string text = fmt::format("subject {} did not load: {}", spec_.name, end.actual);
+      for (const std::string& reason : end.reasons) text += "\n  " + reason;
+      if (spec_.program.extension() == ".fuzzer" && board_->stage == Board::Stage::starting) {
+        text += fmt::format("\n  if {} was built with another release of Tenure, build it again",
+                            spec_.program.string());
+      }
+      throw InputError(text);
+    } catch (const Killed& killed) {
+      killed.note(++kills);
     }
-    stop();
-    const Violation& end = std::get<Violation>(outcome);
-    if (board_->stage == Board::Stage::starting && end.rule == Rule::crash && tries < most_tries)
-      continue;
-    std::string text = fmt::format("subject {} did not load: {}", spec_.name, end.actual);
-    for (const std::string& reason : end.reasons) text += "\n  " + reason;
-    if (spec_.program.extension() == ".fuzzer" && board_->stage == Board::Stage::starting) {
-      text += fmt::format("\n  if {} was built with another release of Tenure, build it again",
-                          spec_.program.string());
-    }
-    throw InputError(text);
-  }
 }
 
 void Supervisor::stop() {
@@ -129,18 +152,33 @@ double Supervisor::cpu_seconds() const {
 
 void Supervisor::send(protocol::Message& message) const {
   empty(output_);
+  board_->output_start = 0;
   (void)message.send(socket_.get());
 }
 
-bool Supervisor::stop_copy() {
-  if (keeper_->poll() || !board_->is_copy) return false;
-  const pid_t copy = subject_process();
-  return copy == keeper_->id() || kill(copy, SIGKILL) == 0 || errno == ESRCH;
+std::string Supervisor::output() const {
+  return both_ends_of(output_, board_->output_start, output_end_bytes);
 }
 
-Violation Supervisor::death(int status) const {
-  return Whereabouts(*board_).added_to(
-      death_by(status, subject_frames(board_->stack, *board_, spec_), output()));
+Violation Supervisor::ended_with(Violation violation) {
+  stop();
+  violation.output = output();
+  return violation;
+}
+
+Violation Supervisor::death() {
+  // The keeper holds the socket too, so it has ended, unless the subject wrote nonsense there.
+  kill(keeper_->id(), SIGTERM);
+  const int status = keeper_->wait();
+  stop();
+  const Whereabouts where(*board_);
+  if (board_->stage == Board::Stage::out_of_memory)
+    throw InputError("there is not enough memory to check this scenario");
+  if (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL) {
+    throw Killed{fmt::format("the process of subject {} was killed by SIGKILL{}", spec_.name,
+                             where.in_case ? fmt::format(" in step {}", where.step) : "")};
+  }
+  return where.added_to(death_by(status, subject_frames(board_->stack, *board_, spec_), output()));
 }
 
 std::variant<protocol::Message, Violation> Supervisor::await(const Patience& patience,
@@ -154,20 +192,18 @@ std::variant<protocol::Message, Violation> Supervisor::await(const Patience& pat
     if (!readable || now >= next_look_) {
       next_look_ = now + Watchdog::tick;
       board_->weight.wanted = true;
-      if (lseek(output_.get(), 0, SEEK_END) > static_cast<off_t>(16 * mib)) empty(output_);
+      keep_both_ends(output_, board_->output_start, output_end_bytes);
       const Sight sight = board_->condemned ? Sight::busy : watchdog.look(subject_process());
       longest_step_.computing = std::max(longest_step_.computing, watchdog.longest().computing);
       longest_step_.sleeping = std::max(longest_step_.sleeping, watchdog.longest().sleeping);
       if (sight > Sight::busy) {
-        if (auto end = give_up(sight, watchdog, patience, on_tick)) return *end;
+        if (auto end = give_up(sight, watchdog, patience, on_tick)) return ended_with(*end);
       }
       if (!readable) on_tick(sight == Sight::moved);
     }
     if (!readable) continue;
     if (auto message = protocol::Message::receive(socket_.get())) return std::move(*message);
-    // The keeper holds the socket too, so it has ended, unless the subject wrote nonsense there.
-    kill(keeper_->id(), SIGTERM);
-    return death(keeper_->wait());
+    return ended_with(death());
   }
 }
 

@@ -67,9 +67,9 @@ Reply Worker::ask(Message& request, bool impatient) {
     auto outcome = supervisor_.await(allowed, [this](bool moved) { tick(moved); });
     if (auto* message = std::get_if<Message>(&outcome)) {
       (*message)(reply);
+      if (reply.verdict.violation) reply.verdict.violation->output = supervisor_.output();
     } else {
       reply.verdict.violation = std::get<Violation>(std::move(outcome));
-      restart();
     }
   } catch (...) {
     restart();
@@ -101,29 +101,41 @@ Verdict Worker::check(const Scenario& scenario, const Options& options) {
     CheckRequest job{scenario, options.lenient, options.log_path, options.fuel, options.hasty};
     message(request, job);
   }
-  Verdict verdict = ask(message, options.impatient).verdict;
-  // What earlier heaps left behind is no fault of this scenario's.
-  if (verdict.violation && is_leak(*verdict.violation))
-    return ask(message, options.impatient).verdict;
-  return verdict;
+  for (int kills = 0;;) try {
+      const bool is_fresh = !supervisor_.is_running();
+      Verdict verdict = ask(message, options.impatient).verdict;
+      // What earlier heaps left behind is no fault of this scenario's.
+      if (is_fresh || !verdict.violation || !is_leak(*verdict.violation)) return verdict;
+    } catch (const Killed& killed) {
+      killed.note(++kills);
+    }
 }
 
 std::optional<Worker::Stop> Worker::search(const std::string& source, std::uint64_t first,
                                            std::uint64_t count, bool impatient) {
-  const std::uint64_t batch = profile().has(TENURE_PROCESS_PER_CASE) ? 1 : count;
-  for (std::uint64_t next = first; next < first + count; next += batch) {
+  const std::uint64_t end = first + count;
+  int kills = 0;  // in the case `next`
+  for (std::uint64_t next = first; next < end;) {
     Request request = Request::search;
-    SearchRequest job{source, next, batch};
+    SearchRequest job{source, next, profile().has(TENURE_PROCESS_PER_CASE) ? 1 : end - next};
     supervisor_.board().case_index = next;
-    if (auto violation = ask(Message()(request, job), impatient).verdict.violation) {
-      if (is_leak(*violation)) {
+    // The subject can write to the board too.
+    const auto reached = [&] {
+      return std::clamp(unfinished_case(), job.first, job.first + job.count - 1);
+    };
+    try {
+      auto violation = ask(Message()(request, job), impatient).verdict.violation;
+      if (violation && is_leak(*violation)) {
         throw InputError(fmt::format("subject {}: {}, and {}: {}", spec().name, violation->frame,
                                      violation->actual, violation->reasons.front()));
       }
-      // The subject can write to the board too.
-      const std::uint64_t index =
-          std::clamp(supervisor_.board().case_index.load(), next, next + batch - 1);
-      return Stop{index, std::move(*violation)};
+      if (violation) return Stop{reached(), std::move(*violation)};
+      next += job.count;
+      kills = 0;
+    } catch (const Killed& killed) {
+      kills = reached() == next ? kills + 1 : 1;
+      killed.note(kills);
+      next = reached();
     }
   }
   return std::nullopt;

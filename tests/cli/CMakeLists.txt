@@ -3,7 +3,7 @@ file(GLOB scripts CONFIGURE_DEPENDS *_test.sh)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${scripts})
 foreach(script IN LISTS scripts)
   cmake_path(GET script STEM suite)
-  if(suite STREQUAL campaign_test AND NOT TARGET tenure-fuzzer)
+  if(suite MATCHES "^(campaign|fuzzer)_test$" AND NOT TARGET tenure-fuzzer)
     continue()
   endif()
   file(STRINGS ${script} functions REGEX "^test_[a-z0-9_]+\\(\\)")
@@ -16,3 +16,6 @@ endforeach()
 
 # A subject whose process misbehaves, built as a user's would be.
 tenure_add_subject(unruly SOURCES unruly.c LIBRARIES pthread OPTIONS -Wno-unused-parameter CASES 100)
+
+add_executable(without_personality without_personality.c)
+set_target_properties(without_personality PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

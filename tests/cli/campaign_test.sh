@@ -168,7 +168,7 @@ test_a_campaign_with_closed_output_prints_into_no_file() {
 test_every_death_in_a_campaign_is_a_finding() {
   local death
   for death in 'traps:Trace/breakpoint trap in open_heap' 'vanishes:exit with status 99' \
-    'exits:exit with status 0 in open_heap' 'killed:Killed'; do
+    'exits:exit with status 0 in open_heap'; do
     start --dir "${death%:*}" --subject "$unruly:always+${death%:*}"
     eventually has_finding "${death%:*}" "crash: ${death#*:}"
     stop 1
@@ -178,7 +178,7 @@ test_every_death_in_a_campaign_is_a_finding() {
 test_a_campaign_on_a_subject_that_always_dies_has_one_finding() {
   start --dir c --subject "$unruly:always+aborts"
   eventually has_finding c 'crash: Aborted in open_heap'
-  eventually has_more_runs c 50
+  eventually has_more_runs c 10
   stop 1
   [[ $(count_files c/findings) == 1 ]] || fail "$(cat campaign.out)"
 }

@@ -91,6 +91,51 @@ test_a_close_that_frees_nothing_is_named() {
   says err 'close\(\) does not free the heap'
 }
 
+test_a_worker_that_is_killed_goes_on_in_a_fresh_process() {
+  exits 0 tenure check --subject "$unruly:shot" --seed 1 --cases 100 --jobs 1 --json
+  says err '^note: .* killed by SIGKILL.*trying again'
+  says out '"cases": 100,'
+}
+
+test_a_worker_that_is_killed_every_time_is_an_error() {
+  exits 2 tenure check store.gc --subject "$unruly:killed"
+  says err 'SIGKILL in step 2, and that is 4 times in a row'
+  exits 2 tenure check --subject "$unruly:killed" --seed 1 --cases 1000 --jobs 1
+}
+
+test_an_exception_out_of_the_subject_is_a_crash() {
+  local way
+  for way in throws:throw_bad_alloc asks-too-much:ask_too_much; do
+    exits 1 tenure check store.gc --subject "$build/tests/ailing.so:${way%:*}"
+    says out "^actual +Aborted in ${way#*:}$"
+    says out 'it printed: .*std::bad_alloc'
+  done
+}
+
+test_the_harness_running_out_of_memory_is_an_error() {
+  echo 'a = new Object[60000000]' >wide.gc
+  exits 2 bash -c "ulimit -v 400000 && tenure check wide.gc --subject '$unruly:pretends'"
+  says err 'not enough memory to check this scenario'
+}
+
+test_sanitized_is_an_error_without_such_a_build() {
+  cp "$unruly" libplain.so
+  exits 2 tenure check store.gc --subject ./libplain.so --sanitized
+  says err 'has no sanitized build'
+}
+
+test_shrinking_dumps_no_core() {
+  ulimit -c "$(ulimit -H -c)"
+  exits 0 tenure shrink store.gc --subject "$unruly:aborts+tells"
+  says core-limit '^[01]$'
+}
+
+test_a_subject_runs_where_addresses_cannot_be_fixed() {
+  exits 1 "$build/tests/cli/without_personality" setarch -R true
+  exits 1 "$build/tests/cli/without_personality" tenure check store.gc --subject "$unruly:aborts"
+  says out '^actual +Aborted in store$'
+}
+
 test_output_that_cannot_be_written_is_an_error() {
   exits 2 bash -c 'tenure run store.gc >&-'
   exits 2 bash -c 'tenure check store.gc >/dev/full'

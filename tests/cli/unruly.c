@@ -16,6 +16,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <tenure/subject.h>
 #include <unistd.h>
@@ -102,6 +103,20 @@ static void get_stopped(void) {
   waitpid(child, NULL, 0);
 }
 
+/* As a memory limit would: once, in a process that has run for a while. */
+static void get_killed(void) {
+  FILE* file = fopen("shot", "wx");
+  if (file != NULL) raise(SIGKILL);
+}
+
+/* Memory that a forked copy of the process lacks, as V8's heap is. */
+static volatile char* unshared;
+static void map_unshared(void) {
+  void* page = mmap(NULL, 1, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  madvise(page, 1, MADV_DONTFORK);
+  unshared = page;
+}
+
 static void* idle(void* unused) {
   for (;;) pause();
   return unused;
@@ -113,6 +128,8 @@ static void* open_heap(const tenure_config* config) {
   if (has("always") || (has("rarely") && heaps == 1500)) MISBEHAVE();
   if (has("forks") && heaps == 1) leave_a_daemon();
   if (has("pauses")) get_stopped();
+  if (has("shot") && heaps == 40) get_killed();
+  if (unshared != NULL) ++*unshared;
   if (has("slow")) usleep(50000);
   if (has("leaks")) seem_to_take_8_megabytes();
   return calloc(1, sizeof(heap) + config->roots * sizeof(tenure_ref));
@@ -130,6 +147,7 @@ static void close_heap(void* self) {
 static tenure_ref allocate(void* self, tenure_shape shape) {
   static const size_t most_bytes = 1 << 16;
   const size_t size = sizeof(object) + shape.refs * sizeof(tenure_ref) + shape.bytes;
+  if (has("pretends")) return (tenure_ref)self; /* and leaves a huge object to the checker */
   if (has("refuses") || size > most_bytes) return 0;
   object* fresh = calloc(1, size);
   fresh->next = ((heap*)self)->objects;
@@ -182,10 +200,16 @@ const tenure_subject* tenure_describe(const char* argument) {
   subject.store = has("renamed") ? renamed_store : store;
   pthread_t thread;
   if (has("threaded")) pthread_create(&thread, NULL, idle, NULL);
+  if (has("unshared")) map_unshared();
   if (has("stillborn")) abort();
   if (has("tells")) {
     FILE* file = fopen("options", "w");
     fputs(getenv("ASAN_OPTIONS"), file);
+    fclose(file);
+    struct rlimit limit;
+    getrlimit(RLIMIT_CORE, &limit);
+    file = fopen("core-limit", "w");
+    fprintf(file, "%lu\n", limit.rlim_cur);
     fclose(file);
   }
   return &subject;

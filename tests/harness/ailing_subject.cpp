@@ -33,6 +33,17 @@ void lock_twice(void* heap, tenure_ref object, std::uint32_t index, tenure_ref v
   real.store(heap, object, index, value);
 }
 
+void throw_bad_alloc(void* heap, tenure_ref object, std::uint32_t index, tenure_ref value) {
+  if (index == 1) throw std::bad_alloc();
+  real.store(heap, object, index, value);
+}
+
+void ask_too_much(void* heap, tenure_ref object, std::uint32_t index, tenure_ref value) {
+  static std::string mark_stack;
+  if (index == 1) mark_stack.reserve(std::size_t{1} << 60);
+  real.store(heap, object, index, value);
+}
+
 // Two causes of one crash, in one function.
 bool aborts_after_hash = false;
 bool aborts_after_lock = false;
@@ -81,6 +92,8 @@ const std::map<std::string, void (*)()> ailments{
        ailing.resize = [](void*, tenure_ref, tenure_shape) { return false; };
        ailing.resizable = TENURE_TYPE(0);
      }},
+    {"throws", [] { ailing.store = throw_bad_alloc; }},
+    {"asks-too-much", [] { ailing.store = ask_too_much; }},
     {"deadlocks", [] { ailing.store = lock_twice; }},
     {"copies-too-little", [] { ailing.copy = copy_too_little; }},
     {"skips-far-stores", [] { ailing.store = skip_far_stores; }},
