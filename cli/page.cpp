@@ -1,21 +1,10 @@
 #include "tenure/cli/page.hpp"
 
-#include <fmt/format.h>
-
 #include "tenure/properties/search/counterexample.hpp"
 #include "tenure/report/output.hpp"
 #include "tenure/report/page/page.hpp"
 
 namespace tenure::cli {
-namespace {
-
-void save(const std::string& path, const std::string& page) {
-  std::fflush(stdout);
-  write_file(path, page);
-  report::say(stderr, "page      {}\n", path);
-}
-
-}  // namespace
 
 report::Playback record(Worker& worker, const ScenarioFile& file) {
   report::LogFile log;
@@ -27,7 +16,9 @@ report::Playback record(Worker& worker, const ScenarioFile& file) {
 
 void write_page(const Common& common, const report::Playback& playback, const ScenarioFile& file) {
   if (!common.html) return;
-  save(*common.html, file.located([&] { return report::page_of(playback, file.source); }));
+  std::fflush(stdout);
+  write_file(*common.html, file.located([&] { return report::page_of(playback, file.source); }));
+  report::say(stderr, "page      {}\n", *common.html);
 }
 
 void write_page(const Common& common, Worker& worker, const ScenarioFile& file) {
@@ -36,7 +27,11 @@ void write_page(const Common& common, Worker& worker, const ScenarioFile& file) 
 
 void write_page(const Common& common, Worker& worker, const Scenario& scenario,
                 const std::string& name) {
-  if (common.html && !interrupted) save(*common.html, report::page_of_case(worker, scenario, name));
+  if (!common.html) return;
+  const Source source{name, format_scenario(scenario)};
+  // It is read back for its line numbers.
+  write_page(common, worker,
+             {.source = source, .scenario = parse_scenario(source), .lenient = true});
 }
 
 }  // namespace tenure::cli

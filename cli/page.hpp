@@ -1,4 +1,4 @@
-// --html. Each does nothing unless it was given.
+// Runs that are kept for a story or a page. Without --html, write_page() does nothing.
 #pragma once
 
 #include "tenure/cli/inputs.hpp"
@@ -6,11 +6,11 @@
 
 namespace tenure::cli {
 
-// Runs a user's file on the subject, and keeps its log.
+// Runs a file on the subject, and keeps its log.
 report::Playback record(Worker& worker, const ScenarioFile& file);
 
 void write_page(const Common& common, const report::Playback& playback, const ScenarioFile& file);
-// These two run the scenario once more.
+// These two run the scenario once more. The second is for one that has no text.
 void write_page(const Common& common, Worker& worker, const ScenarioFile& file);
 void write_page(const Common& common, Worker& worker, const Scenario& scenario,
                 const std::string& name);

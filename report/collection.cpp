@@ -314,23 +314,27 @@ std::size_t tell_collection(const Moment& moment, const Detail& detail,
   return taken;
 }
 
-void tell_observed_collection(Insight insight, const Moment& moment, const Detail& detail,
-                              Lines& lines) {
+void tell_observed_collection(const Moment& moment, const Detail& detail, Lines& lines) {
   lines.push_back({Tone::minor, 1, "The subject collected"});
-  const bool has_spaces = insight == Insight::spaces;
+  const bool has_spaces = moment.insight() == Insight::spaces;
   Roster roster(moment, detail, Names::When::during_step);
   for (const Space space : all_spaces) {
     for (const Cell& cell : moment.heap.cells[space]) {
       if (cell.id == moment.fresh) continue;
       roster.add(tone_of(space), has_spaces ? title_of(space) : "live", static_cast<int>(space),
                  cell.id, [&] {
-                   return has_spaces ? fmt::format("age {}", cell.age) : "size " + exact(cell.size);
+                   return has_spaces ? fmt::format("age {}", cell.age)
+                                     : fmt::to_string(fmt::join(traits_of(moment, cell.id), ", "));
                  });
     }
   }
   roster.write(lines);
-  if (detail.only != null_object || !has_spaces) return;
-  lines.push_back({Tone::plain, 2, "spaces", changes(moment.past.used, moment.heap.used)});
+  if (detail.only != null_object) return;
+  if (has_spaces) {
+    lines.push_back({Tone::plain, 2, "spaces", changes(moment.past.used, moment.heap.used)});
+  } else if (lines.back().depth == 1) {
+    lines.push_back({Tone::plain, 2, "live", "nothing"});
+  }
 }
 
 }  // namespace tenure::report

@@ -11,9 +11,6 @@ inline bool starts_collection(const Event& event) {
   return event.outcome == Outcome::minor_started || starts_full_collection(event.outcome);
 }
 inline Tone tone_of(Space space) { return space == Space::old ? Tone::old : Tone::young; }
-inline Bytes header_of(const Graph& graph, ObjectId id) {
-  return id == null_object ? 0 : graph.layout().header_of(graph[id].shape.kind);
-}
 
 // "size 524,304 (512K) > Eden's free space 524,288 (512K)". `headers` are the header bytes that
 // count towards this answer; they are named if it would have been the other one without them.
@@ -24,7 +21,6 @@ std::size_t tell_collection(const Moment& moment, const Detail& detail,
                             std::span<const Trace::Entry> entries, std::size_t index, Lines& lines);
 
 // What a subject was seen to hold after the collections of one step.
-void tell_observed_collection(Insight insight, const Moment& moment, const Detail& detail,
-                              Lines& lines);
+void tell_observed_collection(const Moment& moment, const Detail& detail, Lines& lines);
 
 }  // namespace tenure::report

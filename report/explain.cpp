@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "tenure/report/collection.hpp"
+#include "tenure/report/failure.hpp"
 #include "tenure/report/names.hpp"
 #include "tenure/scenario/text/characters.hpp"
 #include "tenure/scenario/text/scenario_text.hpp"
@@ -142,54 +143,63 @@ void tell_notices(const Moment& moment, const Detail& detail, Lines& lines) {
         {Tone::plain, 1, "", fmt::format("and {} more", grouped(count - detail.most_objects))});
 }
 
-// Whether it bears on what the collector does from here on.
-bool is_runtime_news(Op op) { return op == Op::gc_step || op == Op::set_knob || op == Op::refuse; }
+// Of a step that bears on what the collector does from here on. Empty for any other.
+std::string_view runtime_news(Op op) {
+  if (op == Op::set_knob) return "the knob keeps this value until it is set again";
+  if (op == Op::refuse) return "requests for memory are counted from here on";
+  return op == Op::gc_step ? "the subject counted no collection" : "";
+}
 
-Lines tell_as_observed(Insight insight, const Moment& moment, const Detail& detail) {
+Lines tell_as_observed(const Moment& moment, const Detail& detail) {
   Lines lines;
-  if (moment.collected) tell_observed_collection(insight, moment, detail, lines);
+  if (moment.seen == nullptr) return lines;
+  if (moment.collected) tell_observed_collection(moment, detail, lines);
   tell_notices(moment, detail, lines);
-  if (moment.fresh == null_object) {
-    if (moment.seen->out_of_memory)
-      lines.push_back({Tone::alarm, 1, "failed", "out of memory, so nothing changed"});
-    return lines;
-  }
-  if (!moment.placed) {
-    lines.push_back({Tone::alarm, 1, "failed", "out of memory"});
-  } else if (detail.only == null_object || detail.only == moment.fresh) {
-    const std::string_view space =
-        insight == Insight::totals ? "the heap" : title_of(*moment.placed);
+  if (moment.seen->out_of_memory) {
+    lines.push_back(
+        {Tone::alarm, 1, "failed",
+         moment.fresh == null_object ? "out of memory, so nothing changed" : "out of memory"});
+  } else if (moment.placed && (detail.only == null_object || detail.only == moment.fresh)) {
     lines.push_back({tone_of(*moment.placed), 1, "allocated",
-                     fmt::format("in {}: size {}", space, exact(moment.graph[moment.fresh].size))});
+                     moment.insight() == Insight::objects
+                         ? "in the heap"
+                         : fmt::format("in {}: size {}", title_of(*moment.placed),
+                                       exact(moment.graph[moment.fresh].size))});
   }
+  if (const std::string_view news = runtime_news(moment.statement.op);
+      lines.empty() && !news.empty())
+    lines.push_back({Tone::plain, 1, "note", std::string(news)});
   return lines;
 }
 
 }  // namespace
 
-Line heading(const Playback& playback, const Moment& moment) {
+Line heading(const Moment& moment) {
   const Statement& statement = moment.statement;
   return {Tone::step, 0,
           fmt::format("Step {}{}: {}", grouped(moment.step),
                       statement.line != 0 ? fmt::format(", line {}", statement.line) : "",
-                      text::harmless(format_statement(playback.scenario, statement), 200))};
+                      text::harmless(format_statement(moment.playback.scenario, statement), 200))};
 }
 
-bool is_eventful(const Playback& playback, const Moment& moment) {
-  const Space usual = playback.insight == Insight::totals ? Space::old : Space::eden;
-  return moment.collected || moment.disputed || !moment.graph.ties().notices.empty() ||
-         is_runtime_news(moment.statement.op) || reads_weakly(moment.statement.op) ||
+bool is_eventful(const Moment& moment) {
+  const Space usual = moment.insight() == Insight::objects ? Space::old : Space::eden;
+  return moment.collected || moment.disputed || moment.fails() ||
+         !moment.graph.ties().notices.empty() || !runtime_news(moment.statement.op).empty() ||
+         reads_weakly(moment.statement.op) ||
          (moment.seen != nullptr && moment.seen->out_of_memory) ||
          (moment.fresh != null_object && moment.placed != usual);
 }
 
-Lines explain(const Playback& playback, const Moment& moment, const Detail& detail) {
-  if (playback.insight != Insight::reasons) {
-    return tell_as_observed(playback.insight, moment, detail);
+Lines explain(const Moment& moment, const Detail& detail) {
+  if (moment.insight() != Insight::reasons) {
+    Lines lines = tell_as_observed(moment, detail);
+    if (moment.fails()) tell_failure(moment, detail, lines);
+    return lines;
   }
   Lines lines = StepTeller(moment, detail).tell();
   tell_notices(moment, detail, lines);
-  if (is_runtime_news(moment.statement.op)) {
+  if (!runtime_news(moment.statement.op).empty()) {
     lines.push_back(
         {Tone::plain, 1, "", "no policy knows of this, so the model's heap stays as it is"});
   }
@@ -198,6 +208,8 @@ Lines explain(const Playback& playback, const Moment& moment, const Detail& deta
                  {Tone::alarm, 1, moment.seen != nullptr ? "differs" : "unfinished",
                   lines.empty() ? "the model expected no allocation and no collection"
                                 : "what follows is what the model expected of this step"});
+  } else if (moment.fails() && lines.empty()) {
+    tell_failure(moment, detail, lines);
   }
   return lines;
 }

@@ -15,12 +15,13 @@ struct Detail {
 Lines introduce(const Playback& playback);
 
 // "Step 4, line 9: d = new byte[4M]"
-Line heading(const Playback& playback, const Moment& moment);
+Line heading(const Moment& moment);
 
-// Anything but an allocation that Eden simply took, or a step that only changes the graph.
-bool is_eventful(const Playback& playback, const Moment& moment);
+// Anything but an allocation that Eden simply took, or a step that only changes the graph, unless
+// the run fails there.
+bool is_eventful(const Moment& moment);
 
 // What happened and why, to stand under the heading.
-Lines explain(const Playback& playback, const Moment& moment, const Detail& detail);
+Lines explain(const Moment& moment, const Detail& detail);
 
 }  // namespace tenure::report

@@ -32,8 +32,8 @@ std::vector<std::string> start_up_changes(const Scenario& scenario, const JavaRu
 
 std::string java_line(const Playback& playback) {
   const Settings& settings = playback.scenario.settings;
-  if (!playback.profile.jvm_options.empty())
-    return format_flags(settings) + ' ' + playback.profile.jvm_options;
+  if (playback.profile && !playback.profile->jvm_options.empty())
+    return format_flags(settings) + ' ' + playback.profile->jvm_options;
   if (settings.heap) return "none: a JVM cannot be given a `heap` line";
   if (!java::has_jvm(settings)) return "none: no JVM follows this policy";
   return fmt::format("{} (JDK {})", java::options_for(settings), java::jdk_of(settings.policy));
@@ -43,7 +43,7 @@ std::string java_line(const Playback& playback) {
 void describe_run(const Playback& playback, Lines& lines) {
   const Settings& settings = playback.scenario.settings;
   const JavaRun& run = playback.java;
-  const bool is_live = !playback.profile.jvm_options.empty();
+  const bool is_live = playback.profile && !playback.profile->jvm_options.empty();
   const auto say = [&](std::string label, std::string text) {
     lines.push_back({Tone::plain, 0, std::move(label), std::move(text)});
   };
@@ -87,12 +87,15 @@ Lines introduce(const Playback& playback) {
                      fmt::format("{}, {}", to_string(settings.policy),
                                  playback.log ? "compared with " + subject : "on the model")});
   } else {
-    lines.push_back(
-        {Tone::plain, 0, "subject",
-         subject + ", as observed: it claims no whole policy, so there are no reasons"});
+    const bool went_beyond =
+        playback.insight == Insight::objects && playback.profile && playback.profile->claims != 0;
+    lines.push_back({Tone::plain, 0, "subject",
+                     fmt::format("{}, as observed: {}, so there are no reasons", subject,
+                                 went_beyond ? "a statement ran that its policy does not know"
+                                             : "it claims no whole policy")});
   }
   describe_run(playback, lines);
-  if (playback.insight == Insight::totals) return lines;
+  if (playback.insight == Insight::objects) return lines;
   const Capacities sizes = capacities(settings);
   std::string heap = fmt::format("Eden {}, two survivor spaces of {}, old {}", rounded(sizes.eden),
                                  rounded(sizes.survivor), rounded(sizes.old));

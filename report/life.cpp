@@ -75,9 +75,10 @@ class Life {
     const Object& object = moment.graph[id_];
     const MarkWord mark{age_, object.hashed, object.locks > 0};
     const bool moved = space_ != space_before;
-    const bool is_news = moved || mark != mark_ || moment.fresh == id_ || in_trace(moment);
+    const bool is_news =
+        moved || mark != mark_ || moment.fresh == id_ || in_trace(moment) || moment.fails();
     if (is_news || is_touched(moment)) {
-      if (all_ || moved || told_ < moves_told_in_any_case) {
+      if (all_ || moved || moment.fails() || told_ < moves_told_in_any_case) {
         tell(moment, mark, is_news);
       } else {
         ++untold_;
@@ -127,13 +128,13 @@ class Life {
   void tell(const Moment& moment, const MarkWord& mark, bool is_news) {
     mention_untold();
     ++told_;
-    Lines lines{heading(playback_, moment)};
+    Lines lines{heading(moment)};
     const bool is_born = moment.fresh == id_;
     if (is_born) lines.push_back({Tone::plain, 1, "object", anatomy(moment.graph)});
-    if (is_news) std::ranges::move(explain(playback_, moment, {.only = id_}), back_inserter(lines));
+    if (is_news) std::ranges::move(explain(moment, {.only = id_}), back_inserter(lines));
     const Names names(moment, Names::When::after_step);
     if (!space_ && !is_born) {
-      lines.push_back({Tone::alarm, 1, playback_.insight == Insight::totals ? "dead" : "freed",
+      lines.push_back({Tone::alarm, 1, playback_.insight == Insight::objects ? "dead" : "freed",
                        "nothing kept it alive"});
     } else if (space_ && !is_born && is_touched(moment)) {
       lines.push_back({Tone::plain, 1, "now", reach(names)});
@@ -145,13 +146,14 @@ class Life {
   void tell_end(const Moment& moment) {
     mention_untold();
     const Space space = space_.value_or(Space::old);
-    const std::string_view place =
-        playback_.insight == Insight::totals ? "the heap" : title_of(space);
+    const std::string place = playback_.insight == Insight::objects
+                                  ? "the heap"
+                                  : fmt::format("{}, at age {}", title_of(space), age_);
     const Names names(moment, Names::When::after_step);
-    Lines lines{{Tone::step, 0,
-                 fmt::format("After {}: #{} is in {}, at age {}", counted(moment.step, "step"),
-                             raw(number_), place, age_)},
-                {Tone::plain, 1, "now", reach(names)}};
+    Lines lines{
+        {Tone::step, 0,
+         fmt::format("After {}: #{} is in {}", counted(moment.step, "step"), raw(number_), place)},
+        {Tone::plain, 1, "now", reach(names)}};
     draw(mark_, true, lines);
     listen_(lines);
   }
@@ -164,7 +166,9 @@ class Life {
 
   [[nodiscard]] std::string anatomy(const Graph& graph) const {
     const Object& object = graph[id_];
-    const Bytes header = graph.layout().header_of(object.shape.kind);
+    if (playback_.insight == Insight::objects)
+      return fmt::format("#{}, {}", raw(number_), title_of(object.shape));
+    const Bytes header = header_of(graph, id_);
     const Bytes data = object.shape.refs * graph.layout().reference + object.shape.bytes;
     const Bytes padding = object.size - header - data;
     return fmt::format("#{}, {}: {} header + {} data{} = {}", raw(number_), title_of(object.shape),

@@ -8,8 +8,10 @@
 namespace tenure::report {
 
 Names::Names(const Moment& moment, When when) : moment_(moment), paths_(moment.graph.slots()) {
-  if (!moment.graph.ties().tables.empty()) {
-    live_ = Reach(moment.graph).marks();
+  if (!moment.graph.ties().empty()) {
+    Reach held(moment.graph);
+    held.add_pins();
+    live_ = held.marks();
     live_[null_object] = 0;
   }
   std::vector<ObjectId> queue;
@@ -53,6 +55,42 @@ std::string Names::operator[](ObjectId id) const {
     indexes.insert(0, fmt::format("[{}]", paths_[id].index));
   }
   return root + indexes;
+}
+
+std::vector<std::string> traits_of(const Moment& moment, ObjectId id) {
+  const Graph& graph = moment.graph;
+  const Ties& ties = graph.ties();
+  std::vector<std::string> traits;
+  if (graph[id].type != no_word) traits.push_back("as " + name_of(graph[id].type));
+  if (const auto table = ties.tables.find(id); table != ties.tables.end())
+    traits.push_back(
+        fmt::format("weak({}={})", name_of(table->second.weakness), table->second.size));
+  if (graph[id].hashed) traits.emplace_back("hashed");
+  if (graph[id].locks > 0) traits.emplace_back("locked");
+  if (ties.pins.contains(id)) traits.emplace_back("pinned");
+  if (const auto finalizer = ties.finalizers.find(id); finalizer != ties.finalizers.end())
+    traits.push_back(fmt::format("finalizer (line {})", finalizer->second.statement.line));
+  const auto registered =
+      std::ranges::find(graph.registered(), id, [&](Variable each) { return graph.value(each); });
+  if (registered != graph.registered().end())
+    traits.push_back("held via " + name_of(graph.root_kind(*registered)));
+  if (const auto roots = ties.tables.find(null_object); roots != ties.tables.end()) {
+    const std::vector<Entry>& entries = roots->second.entries;
+    if (const auto root = std::ranges::find(entries, id, &Entry::value); root != entries.end())
+      traits.push_back("in weak root " +
+                       name_of_variable(graph, static_cast<Variable>(root - entries.begin())));
+  }
+  return traits;
+}
+
+Marks tied_objects(const Graph& graph) {
+  Marks tied(graph.slots());
+  graph.ties().for_each_entry([&](Link link, const WeakTable& /*table*/, const Entry& entry) {
+    tied[link.holder] = tied[entry.key] = tied[entry.value] = 1;
+  });
+  for (const ObjectId id : graph.anchors()) tied[id] = 1;
+  tied[null_object] = 0;
+  return tied;
 }
 
 std::string name_of_variable(const Graph& graph, Variable variable) {

@@ -31,9 +31,14 @@ class Names {
   [[nodiscard]] bool has_path(ObjectId id) const { return paths_[id].depth != 0; }
 
   const Moment& moment_;
-  Marks live_;  // only where an ephemeron may hold what no path leads to
+  Marks live_;  // only where a pin or an ephemeron may hold what no path leads to
   By<ObjectId, Path> paths_;
 };
+
+// What sets an object apart from a plain one: "as closure", "pinned", "weak keys".
+std::vector<std::string> traits_of(const Moment& moment, ObjectId id);
+// The objects that hold or are in a weak reference, are pinned, or have a finalizer.
+Marks tied_objects(const Graph& graph);
 
 // Safe to print, and not too long.
 std::string name_of_variable(const Graph& graph, Variable variable);

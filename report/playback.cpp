@@ -3,147 +3,158 @@
 #include <algorithm>
 #include <utility>
 
+#include "tenure/properties/checker/breach.hpp"
+#include "tenure/properties/checker/follow/follower.hpp"
 #include "tenure/properties/checker/recording.hpp"
-#include "tenure/properties/checker/verify.hpp"
+#include "tenure/properties/subject/check_plan.hpp"
 #include "tenure/scenario/limits.hpp"
 #include "tenure/scenario/reach.hpp"
 
 namespace tenure::report {
 namespace {
 
+std::optional<Space> placed_in(const Trace& trace) {
+  const auto* last = trace.entries.empty() ? nullptr : std::get_if<Event>(&trace.entries.back());
+  if (last == nullptr) return std::nullopt;
+  if (last->outcome == Outcome::placed_in_eden) return Space::eden;
+  if (last->outcome == Outcome::placed_in_from) return Space::from;
+  if (last->outcome == Outcome::placed_in_old) return Space::old;
+  return std::nullopt;
+}
+
+// Whether it bears on later steps in a way that the graph does not show.
+bool is_means(const Statement& statement) {
+  const Op op = statement.op;
+  return op == Op::set_knob || op == Op::refuse || op == Op::look_off || op == Op::look_on ||
+         (op == Op::store && statement.word != no_word);
+}
+
 // Shows each moment to the watcher, and then makes it the past.
-class Player {
- public:
-  Player(const Playback& playback, const Watcher& watch) : playback_(playback), watch_(watch) {
-    past_.used[Space::old] = playback.scenario.settings.resident;
-    past_.roots.resize(playback.scenario.variables.size());
-  }
-
-  std::optional<Violation> play_model() {
-    Machine machine(playback_.scenario, playback_.layout);
-    machine.on_step = [&](const Statement& statement, ObjectId fresh) {
-      show({machine.steps(), statement, machine.config(), machine.graph(), machine.heap(),
-            machine.trace(), past_, fresh, placed_in(machine.trace()), machine.collected(), nullptr,
-            false, &machine});
-    };
-    return machine.run();
-  }
-
-  void follow(LogReader& log) {
-    // They have been judged, and one that failed would end the playback.
-    Scenario scenario = playback_.scenario;
-    std::erase_if(scenario.statements,
-                  [](const Statement& each) { return is_expectation(each.op); });
-    std::uint64_t collections = 0;
-    Tally unused;
-    verify(scenario, log, unused, playback_.layout, [&](const FollowedStep& followed) {
-      const Follower& model = followed.follower;
-      const bool logged = followed.number <= playback_.logged_steps;
-      const bool collected =
-          std::exchange(collections, model.heap().collections()) != model.heap().collections();
-      show({followed.number, followed.statement, model.config(), followed.graph, model.heap(),
-            model.trace(), past_, followed.step.fresh, placed_in(model.trace()), collected,
-            logged ? &followed.step.seen : nullptr, !followed.agrees || !logged});
-    });
-  }
-
-  // What a subject said of itself, with no model beside it.
-  class Account final : Recording {
-   public:
-    Account(Player& player, const Playback& playback, LogReader& log)
-        : Recording(playback.scenario, playback.layout, log),
-          player_(player),
-          config_(playback.scenario.settings),
-          heap_(playback.scenario.settings) {}
-    void run() { driver_.run(*this); }
-
-   private:
-    [[nodiscard]] std::optional<std::string> obstacle(const Statement& statement) const override {
-      return player_.playback_.profile.vocabulary.limit(statement, driver_.graph);
-    }
-
-    void look(const Statement& statement, ObjectId fresh) override {
-      const Graph& graph = driver_.graph;
-      if (player_.playback_.insight == Insight::totals) assume_objects(graph, heap_, fresh, seen_);
-      adopt(heap_, graph, seen_, fresh);
-      player_.show({driver_.steps, statement, config_, graph, heap_, no_reasons_, player_.past_,
-                    fresh, seen_.placed, seen_.collected, &seen_});
-    }
-
-    void settle(const Statement& /*statement*/, ObjectId fresh) override {
-      if (!seen_.collected) return;
-      Marks kept = ever_visible(driver_.graph, fresh);
-      for (const Placement& object : seen_.objects) kept[object.id] = 1;
-      driver_.graph.keep_only(kept);
-    }
-
-    Player& player_;
-    const Config config_;
-    Heap heap_;
-    const Trace no_reasons_;
-  };
-
- private:
-  static std::optional<Space> placed_in(const Trace& trace) {
-    const auto* last = trace.entries.empty() ? nullptr : std::get_if<Event>(&trace.entries.back());
-    if (last == nullptr) return std::nullopt;
-    if (last->outcome == Outcome::placed_in_eden) return Space::eden;
-    if (last->outcome == Outcome::placed_in_from) return Space::from;
-    if (last->outcome == Outcome::placed_in_old) return Space::old;
-    return std::nullopt;
-  }
-
-  // A subject with no spaces lists no objects. The checker has seen that it kept the reachable
-  // ones, so those stand for its heap, with whatever has been allocated since.
-  static void assume_objects(const Graph& graph, const Heap& before, ObjectId fresh,
-                             Observation& seen) {
-    seen.objects.clear();
-    seen.used = seen.collected ? BySpace<Bytes>{} : before.used;
-    if (seen.collected) {
-      const Marks live = ever_visible(graph, fresh);
-      for (const Cell& cell : before.cells[Space::old]) {
-        if (live[cell.id] == 0) continue;
-        seen.objects.push_back({graph[cell.id].number, cell.id, Space::old});
-        seen.used[Space::old] += cell.size;
-      }
-    }
-    if (fresh == null_object || seen.out_of_memory) return;
-    seen.placed = Space::old;
-    seen.used[Space::old] += graph[fresh].size;
+struct Player {
+  Player(const Scenario& scenario, const Watcher& watcher) : watch(watcher) {
+    past.used[Space::old] = scenario.settings.resident;
+    past.roots.resize(scenario.variables.size());
   }
 
   void show(const Moment& moment) {
     const Graph& graph = moment.graph;
     const Statement& statement = moment.statement;
-    past_.births.resize(graph.slots());
-    if (moment.fresh != null_object)
-      past_.births[moment.fresh] = {statement.target, statement.line};
-    if (moment.step <= last_step_) watch_(moment);
+    past.births.resize(graph.slots());
+    if (moment.fresh != null_object) past.births[moment.fresh] = {statement.target, statement.line};
+    watch(moment);
 
-    past_.used = moment.heap.used;
+    past.used = moment.heap.used;
     // A finalizer may have assigned any variable.
-    if (!graph.ties().notices.empty()) std::ranges::copy(graph.roots(), past_.roots.begin());
-    if (statement.target != no_variable) {
-      past_.roots[statement.target] = moment.value(statement.target);
+    if (!graph.ties().notices.empty()) std::ranges::copy(graph.roots(), past.roots.begin());
+    if (statement.target != no_variable)
+      past.roots[statement.target] = moment.value(statement.target);
+    if (is_means(statement)) {
+      std::erase_if(past.means, [&](const Statement& each) {
+        return each.op == statement.op && each.word == statement.word;
+      });
+      past.means.push_back(statement);
     }
-    const auto header = [&](ObjectId id) {
-      return id == null_object ? 0 : graph.layout().header_of(graph[id].shape.kind);
-    };
     if (moment.collected) {
-      past_.headers = {};
+      past.headers = {};
       for (const Space space : all_spaces) {
-        for (const Cell& cell : moment.heap.cells[space]) past_.headers[space] += header(cell.id);
+        for (const Cell& cell : moment.heap.cells[space])
+          past.headers[space] += header_of(graph, cell.id);
       }
     } else if (moment.placed) {
-      past_.headers[*moment.placed] += header(moment.fresh);
+      past.headers[*moment.placed] += header_of(graph, moment.fresh);
     }
   }
 
-  const Playback& playback_;
-  const Watcher& watch_;
-  const std::uint64_t last_step_ = playback_.last_step();
-  Past past_;
+  const Watcher& watch;
+  Past past;
 };
+
+// What a log says, with the model beside it if there are reasons to give. It judges nothing, and
+// skips the statements that the checker did.
+class Replay final : Recording {
+ public:
+  Replay(const Playback& playback, LogReader& log, Player& player)
+      : Recording(playback.scenario, playback.layout, log), playback_(playback), player_(player) {
+    if (playback.insight != Insight::reasons) return;
+    const bool lazy_unlock = playback.profile ? playback.profile->has(TENURE_LAZY_UNLOCK)
+                                              : settings_.policy.dialect.lazy_unlock;
+    model_.emplace(settings_, driver_.graph, Follower::Options{.lazy_unlock = lazy_unlock});
+  }
+
+  void run() {
+    if (last_step_ != 0) driver_.run(*this, true);
+  }
+
+ private:
+  [[nodiscard]] std::optional<std::string> obstacle(const Statement& statement) const override {
+    return playback_.profile ? playback_.profile->obstacle(statement, driver_.graph) : std::nullopt;
+  }
+
+  void look(const Statement& statement, ObjectId fresh) override {
+    const bool logged = driver_.steps <= playback_.logged_steps;
+    std::optional<Space> placed = seen_.placed;
+    bool collected = seen_.collected;
+    bool disputed = false;
+    if (model_) {
+      const std::uint64_t collections = model_->heap().collections();
+      disputed = model_->follow({statement.op, fresh, seen_}).has_value() || !logged;
+      placed = placed_in(model_->trace());
+      collected = model_->heap().collections() != collections;
+    } else if (playback_.insight == Insight::objects) {
+      placed = assume_objects(fresh);
+    } else if (logged) {
+      adopt(heap_, driver_.graph, seen_, fresh);
+    }
+    player_.show({playback_, driver_.steps, statement, config_, driver_.graph,
+                  model_ ? model_->heap() : heap_, model_ ? model_->trace() : no_reasons_,
+                  player_.past, fresh, placed, collected, logged ? &seen_ : nullptr, disputed});
+    if (disputed || driver_.steps == last_step_) throw Breach{};
+  }
+
+  void settle(const Statement& /*statement*/, ObjectId fresh) override {
+    if (!seen_.collected) return;
+    if (model_) return driver_.keep_only(model_->heap(), config_);
+    Marks kept = ever_visible(driver_.graph, fresh);
+    for (const Space space : all_spaces) {
+      for (const Cell& cell : heap_.cells[space]) kept[cell.id] = 1;
+    }
+    driver_.graph.keep_only(kept);
+  }
+
+  // A subject with no spaces lists no objects. The checker has seen that it kept the reachable
+  // ones, so those stand for its heap, with whatever has been allocated since.
+  std::optional<Space> assume_objects(ObjectId fresh) {
+    std::vector<Cell>& cells = heap_.cells[Space::old];
+    if (seen_.collected) {
+      const Marks live = ever_visible(driver_.graph, fresh);
+      std::erase_if(cells, [&](const Cell& cell) { return live[cell.id] == 0; });
+      heap_.used[Space::old] = cells.size();
+      heap_.full_collections = seen_.full_collections;
+    }
+    if (fresh == null_object || seen_.out_of_memory) return std::nullopt;
+    heap_.place(Space::old, {.id = fresh, .size = 1});
+    return Space::old;
+  }
+
+  const Playback& playback_;
+  Player& player_;
+  const Settings& settings_ = playback_.scenario.settings;
+  const std::uint64_t last_step_ = playback_.last_step();
+  const Config config_{settings_};
+  std::optional<Follower> model_;
+  // These two stand in for it.
+  Heap heap_{settings_};
+  const Trace no_reasons_;
+};
+
+// Whether every statement that ran is one that the subject's policy knows.
+bool stays_within_policy(const Playback& playback, const Profile& profile) {
+  const auto ends = [&](const Statement& each) { return ends_policy(each, profile); };
+  bool stays = true;
+  if (std::ranges::any_of(playback.scenario.statements, ends))
+    play(playback, [&](const Moment& moment) { stays &= !ends(moment.statement); });
+  return stays;
+}
 
 }  // namespace
 
@@ -164,43 +175,34 @@ void adopt(Heap& heap, const Graph& graph, const Observation& seen, ObjectId fre
   heap.full_collections = seen.full_collections;
 }
 
+bool Playback::fails_at(std::uint64_t step) const {
+  return violation && violation->rule != Rule::expectation && violation->step == step;
+}
+
 std::uint64_t Playback::last_step() const {
   const std::uint64_t steps = count_steps(scenario.statements);
   if (!log) return steps;
-  if (insight != Insight::reasons) return logged_steps;
-  const bool ends_it = violation && violation->rule != Rule::expectation;
-  return ends_it ? std::min(violation->step, steps) : steps;
+  return std::min(steps, violation && fails_at(violation->step) ? violation->step : logged_steps);
 }
 
-Playback playback_of_subject(Scenario scenario, std::string name, const Profile& declared,
+Playback playback_of_subject(Scenario scenario, std::string name, const Profile& profile,
                              const Verdict& verdict, LogFile log) {
-  Profile profile = declared;
-  if (std::ranges::any_of(scenario.statements, [&](const Statement& each) {
-        return is_beyond_policy(each) || ends_policy(each, declared);
-      })) {
-    profile.claims = 0;
-  }
-  Settings& settings = scenario.settings;
-  profile.flags.apply_to(settings);
+  profile.flags.apply_to(scenario.settings);
+  scenario.settings.resident = 0;
+  if (log.count_lines() == 0) log.append(format_log_line({capacities(scenario.settings)}) + '\n');
+  const std::uint64_t steps = log.count_lines() - 1;
+  // A blank line stands for the step that the subject failed in, and so never logged.
+  log.append(format_log_line(steps + 1, {}) + '\n');
+  Playback playback{std::move(scenario), profile.layout, Insight::objects,  std::move(name),
+                    std::move(log),      steps,          verdict.violation, profile};
+  if (profile.claims == 0 || !stays_within_policy(playback, profile)) return playback;
+
+  Settings& settings = playback.scenario.settings;
   settings.resident = verdict.resident;
   settings.history = verdict.history;
-  Insight insight = Insight::reasons;
-  if (!profile.follows_model()) insight = profile.claims != 0 ? Insight::spaces : Insight::totals;
-  if (insight == Insight::totals) settings.resident = 0;
-  if (insight == Insight::spaces && verdict.capacities.eden != 0) {
-    settings.heap = verdict.capacities;
-  }
-
-  if (log.count_lines() == 0) {
-    log.append(format_log_line({capacities(settings), settings.resident}) + '\n');
-  }
-  const std::uint64_t steps = log.count_lines() - 1;
-  // A blank line for the step that the subject never finished lets the model take that step too.
-  if (insight == Insight::reasons && steps < count_steps(scenario.statements)) {
-    log.append(format_log_line(steps + 1, {}) + '\n');
-  }
-  return {std::move(scenario), profile.layout, insight,           std::move(name),
-          std::move(log),      steps,          verdict.violation, profile};
+  playback.insight = profile.follows_model() ? Insight::reasons : Insight::spaces;
+  if (!profile.follows_model() && verdict.capacities.eden != 0) settings.heap = verdict.capacities;
+  return playback;
 }
 
 Playback playback_of_log(Scenario scenario, LogFile log, std::optional<Violation> violation) {
@@ -213,11 +215,18 @@ Playback playback_of_log(Scenario scenario, LogFile log, std::optional<Violation
 }
 
 std::optional<Violation> play(const Playback& playback, const Watcher& watch) {
-  Player player(playback, watch);
-  if (!playback.log) return player.play_model();
+  Player player(playback.scenario, watch);
+  if (!playback.log) {
+    Machine machine(playback.scenario, playback.layout);
+    machine.on_step = [&](const Statement& statement, ObjectId fresh) {
+      player.show({playback, machine.steps(), statement, machine.config(), machine.graph(),
+                   machine.heap(), machine.trace(), player.past, fresh, placed_in(machine.trace()),
+                   machine.collected(), nullptr, false, &machine});
+    };
+    return machine.run();
+  }
   LogReader log = playback.log->read();
-  playback.insight == Insight::reasons ? player.follow(log)
-                                       : Player::Account(player, playback, log).run();
+  Replay(playback, log, player).run();
   return playback.violation;
 }
 

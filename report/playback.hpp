@@ -17,7 +17,7 @@ namespace tenure::report {
 enum class Insight : std::uint8_t {
   reasons,  // the model ran
   spaces,   // the subject follows no whole policy, but says where its objects are
-  totals,   // it has no spaces either: the objects that it must hold are shown in old
+  objects,  // it gives no spaces or sizes: the objects that it must hold are in old, and count 1
 };
 
 struct Playback {
@@ -28,11 +28,12 @@ struct Playback {
   std::optional<LogFile> log;
   std::uint64_t logged_steps = 0;
   std::optional<Violation> violation;
-  Profile profile;  // the subject's
+  std::optional<Profile> profile;  // of a subject that ran here
   JavaRun java;
 
   // The step at which a violation ends it, or else the scenario's last.
   [[nodiscard]] std::uint64_t last_step() const;
+  [[nodiscard]] bool fails_at(std::uint64_t step) const;
 };
 
 // `log` is the one that the worker wrote on its way to this verdict.
@@ -52,10 +53,12 @@ struct Past {
   BySpace<Bytes> headers;        // the part of `used` that is object headers
   By<Variable, ObjectId> roots;  // as a collection in this step finds them
   By<ObjectId, Birth> births;    // the step's new object too
+  std::vector<Statement> means;  // the latest of each knob, way to store, `refuse` and `look`
 };
 
 // Right after one step. The graph still has the objects that the step freed.
 struct Moment {
+  const Playback& playback;
   std::uint64_t step;
   const Statement& statement;
   const Config& config;
@@ -66,15 +69,21 @@ struct Moment {
   ObjectId fresh;
   std::optional<Space> placed;
   bool collected;
-  const Observation* seen = nullptr;  // the subject's own account, if it gave one
+  const Observation* seen = nullptr;  // the subject's own account, if it got that far
   bool disputed = false;              // the model expected this, and the subject did not do it
   const Machine* machine = nullptr;   // when the model runs alone
 
+  [[nodiscard]] Insight insight() const { return playback.insight; }
+  [[nodiscard]] bool fails() const { return playback.fails_at(step); }
   // What a variable holds once the step is over.
   [[nodiscard]] ObjectId value(Variable variable) const {
     return placed && variable == statement.target ? fresh : graph.value(variable);
   }
 };
+
+inline Bytes header_of(const Graph& graph, ObjectId id) {
+  return id == null_object ? 0 : graph.layout().header_of(graph[id].shape.kind);
+}
 
 // Brings a heap up to date with what a subject said of the next step.
 void adopt(Heap& heap, const Graph& graph, const Observation& seen, ObjectId fresh);

@@ -14,12 +14,12 @@ void Roster::add(Tone tone, std::string_view label, int kind, ObjectId id,
   if (group == groups_.end() || group->kind != kind)
     group = groups_.insert(group, {tone, label, kind});
   ++group->objects;
-  group->bytes += graph_[id].size;
+  group->bytes += moment_.graph[id].size;
 
   const std::size_t place = names_.is_held(id) ? group->held_rows++ : group->rows.size();
   if (place >= detail_.most_objects) return;
   group->rows.insert(group->rows.begin() + static_cast<std::ptrdiff_t>(place),
-                     {names_[id], title_of(graph_[id].shape), remark()});
+                     {names_[id], title_of(moment_.graph[id].shape), remark()});
   if (group->rows.size() > detail_.most_objects) group->rows.pop_back();
 }
 
@@ -35,15 +35,16 @@ void Roster::write(Lines& lines) const {
   for (const Group& group : groups_) {
     std::string label(group.label);
     for (const Row& row : group.rows) {
-      lines.push_back({group.tone, 2, std::exchange(label, ""),
-                       fmt::format("{:{}}  {:{}}  {}", row.name, name_width, row.shape, shape_width,
-                                   row.remark)});
+      std::string text =
+          fmt::format("{:{}}  {:{}}  {}", row.name, name_width, row.shape, shape_width, row.remark);
+      text.erase(text.find_last_not_of(' ') + 1);
+      lines.push_back({group.tone, 2, std::exchange(label, ""), std::move(text)});
     }
     if (group.objects == group.rows.size()) continue;
-    lines.push_back(
-        {group.tone, 2, label,
-         fmt::format("and {} more; the {} take {}", grouped(group.objects - group.rows.size()),
-                     grouped(group.objects), exact(group.bytes))});
+    std::string rest = fmt::format("and {} more", grouped(group.objects - group.rows.size()));
+    if (moment_.insight() != Insight::objects)
+      rest += fmt::format("; the {} take {}", grouped(group.objects), exact(group.bytes));
+    lines.push_back({group.tone, 2, label, std::move(rest)});
   }
 }
 

@@ -11,7 +11,7 @@ namespace tenure::report {
 class Roster {
  public:
   Roster(const Moment& moment, const Detail& detail, Names::When when)
-      : graph_(moment.graph), detail_(detail), names_(moment, when) {}
+      : moment_(moment), detail_(detail), names_(moment, when) {}
 
   // Groups go in the order of `kind`. Only a listed object's remark is asked for.
   void add(Tone tone, std::string_view label, int kind, ObjectId id,
@@ -36,7 +36,7 @@ class Roster {
     Bytes bytes = 0;
   };
 
-  const Graph& graph_;
+  const Moment& moment_;
   const Detail& detail_;
   Names names_;
   std::vector<Group> groups_;

@@ -30,7 +30,7 @@ std::optional<Violation> tell_story(const Playback& playback, bool all, const Li
   listen(introduce(playback));
   Detail detail;
   if (all) detail.most_objects = std::numeric_limits<std::size_t>::max();
-  Summary summary(playback);
+  Summary summary;
   std::bitset<outcome_count> familiar;
   std::uint64_t told = 0;
   std::uint64_t untold = 0;
@@ -44,12 +44,13 @@ std::optional<Violation> tell_story(const Playback& playback, bool all, const Li
   const std::uint64_t last_step = playback.last_step();
   auto violation = play(playback, [&](const Moment& moment) {
     summary.count(moment);
-    if (is_eventful(playback, moment)) {
+    if (is_eventful(moment)) {
       const auto outcomes = outcomes_of(moment.trace);
-      if (all || told < steps_told_in_any_case || moment.disputed || (outcomes & ~familiar).any()) {
+      if (all || told < steps_told_in_any_case || moment.disputed || moment.fails() ||
+          (outcomes & ~familiar).any()) {
         mention_untold();
-        listen({heading(playback, moment)});
-        listen(explain(playback, moment, detail));
+        listen({heading(moment)});
+        listen(explain(moment, detail));
         familiar |= outcomes;
         ++told;
       } else {

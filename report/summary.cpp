@@ -41,6 +41,23 @@ std::string contents(const std::vector<Cell>& cells, const Names& names) {
   return parts.empty() ? "" : fmt::format(": {}", fmt::join(parts, ", "));
 }
 
+void tell_spaces(const Moment& last, Lines& lines) {
+  const Names names(last, Names::When::after_step);
+  for (const Space space : all_spaces) {
+    const Bytes used = last.heap.used[space];
+    const Bytes capacity = last.config.capacity(space);
+    const std::string objects = contents(last.heap.cells[space], names);
+    if (last.insight() == Insight::objects) {
+      if (space == Space::old)
+        lines.push_back({Tone::plain, 1, "heap", counted(used, "object") + objects});
+    } else if (space != Space::to || used != 0) {
+      lines.push_back({tone_of(space), 1, std::string(title_of(space)),
+                       fmt::format("{} {} of {}{}", bar(used, capacity), exact(used),
+                                   rounded(capacity), objects)});
+    }
+  }
+}
+
 }  // namespace
 
 void Summary::count(const Moment& moment) {
@@ -49,7 +66,8 @@ void Summary::count(const Moment& moment) {
     sum.bytes += moment.graph[id].size;
   };
   if (moment.placed) add(allocated_, moment.fresh);
-  if (moment.fresh != null_object && !moment.placed) ++out_of_memory_;
+  const bool has_outcome = moment.seen != nullptr || moment.insight() == Insight::reasons;
+  if (moment.fresh != null_object && !moment.placed && has_outcome) ++out_of_memory_;
   if (moment.collected) ++collecting_steps_;
   if (!moment.collected && moment.placed != Space::old) return;
 
@@ -78,7 +96,7 @@ void Summary::count(const Moment& moment) {
 
 Lines Summary::tell(const Moment& last) const {
   std::string collections = counted(collecting_steps_, "step") + " that collected";
-  if (playback_.insight == Insight::reasons) {
+  if (last.insight() == Insight::reasons) {
     collections = fmt::format(
         "{}{}, {}", counted(last.heap.minor_collections, "minor collection"),
         failed_promotions_ != 0 ? fmt::format(" ({} failed)", grouped(failed_promotions_)) : "",
@@ -93,7 +111,9 @@ Lines Summary::tell(const Moment& last) const {
   const auto in_words = [](const Sum& sum) {
     return fmt::format("{} in {}", exact(sum.bytes), counted(sum.objects, "object"));
   };
-  add(Tone::plain, "allocated", in_words(allocated_));
+  add(Tone::plain, "allocated",
+      last.insight() == Insight::objects ? counted(allocated_.objects, "object")
+                                         : in_words(allocated_));
   if (out_of_memory_ != 0) {
     add(Tone::alarm, "failed", counted(out_of_memory_, "allocation") + " ran out of memory");
   }
@@ -138,23 +158,6 @@ void Summary::tell_ages(Lines& lines) const {
                     at == 0 ? "" : fmt::format("{} {:>7}", bar(reached, most), rounded(reached)));
     if (promoted != 0) text += "  " + rounded(promoted);
     lines.push_back({Tone::plain, 1, "", std::move(text)});
-  }
-}
-
-void Summary::tell_spaces(const Moment& last, Lines& lines) const {
-  const Names names(last, Names::When::after_step);
-  for (const Space space : all_spaces) {
-    const Bytes used = last.heap.used[space];
-    const Bytes capacity = last.config.capacity(space);
-    const std::string objects = contents(last.heap.cells[space], names);
-    if (playback_.insight == Insight::totals) {
-      if (space != Space::old) continue;
-      lines.push_back({Tone::plain, 1, "heap", exact(used) + " of objects" + objects});
-    } else if (space != Space::to || used != 0) {
-      lines.push_back({tone_of(space), 1, std::string(title_of(space)),
-                       fmt::format("{} {} of {}{}", bar(used, capacity), exact(used),
-                                   rounded(capacity), objects)});
-    }
   }
 }
 

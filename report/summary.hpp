@@ -10,8 +10,6 @@ namespace tenure::report {
 // The totals of a run, in the same few bytes however long it is.
 class Summary {
  public:
-  explicit Summary(const Playback& playback) : playback_(playback) {}
-
   void count(const Moment& moment);
   // The totals, and the heap as this moment leaves it.
   [[nodiscard]] Lines tell(const Moment& last) const;
@@ -24,9 +22,7 @@ class Summary {
   enum Reason : std::uint8_t { age, dynamic_age, overflow, full, pretenure, too_large, no_room };
 
   void tell_ages(Lines& lines) const;
-  void tell_spaces(const Moment& last, Lines& lines) const;
 
-  const Playback& playback_;
   Sum allocated_;
   std::array<Sum, no_room + 1> into_old_;
   Sum held_by_old_;

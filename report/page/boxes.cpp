@@ -30,17 +30,20 @@ std::vector<Cell> objects_in(const Heap& heap) {
 
 void link(const Graph& graph, const Heap& heap, const By<ObjectId, std::size_t>& box_of,
           std::vector<Box>& boxes) {
-  for (const Cell& cell : objects_in(heap)) {
-    Box& box = boxes[box_of[cell.id]];
-    for (const ObjectId ref : graph[cell.id].refs) {
-      if (box.refs.size() == most_refs_drawn) break;
-      const std::size_t target = box_of[ref];
-      const bool is_inside_run = box.id == null_object && target == box_of[cell.id];
-      if (target < boxes.size() && !is_inside_run && std::ranges::count(box.refs, target) == 0) {
-        box.refs.push_back(target);
-      }
-    }
-  }
+  const auto add = [&](ObjectId holder, std::vector<std::size_t> Box::*kind, ObjectId ref) {
+    const std::size_t from = box_of[holder];
+    const std::size_t to = box_of[ref];
+    if (from >= boxes.size() || to >= boxes.size()) return;
+    std::vector<std::size_t>& targets = boxes[from].*kind;
+    const bool is_inside_run = boxes[from].id == null_object && to == from;
+    if (targets.size() < most_refs_drawn && !is_inside_run && std::ranges::count(targets, to) == 0)
+      targets.push_back(to);
+  };
+  for (const Cell& cell : objects_in(heap))
+    graph[cell.id].for_each_target([&](ObjectId ref) { add(cell.id, &Box::refs, ref); });
+  graph.ties().for_each_entry([&](Link place, const WeakTable& /*table*/, const Entry& entry) {
+    for (const ObjectId ref : {entry.key, entry.value}) add(place.holder, &Box::weak, ref);
+  });
 }
 
 }  // namespace
@@ -69,9 +72,10 @@ By<ObjectId, Difference> differences(const Graph& graph, const Heap& model, cons
 
 std::vector<Box> boxes_of(const Moment& moment, const Heap& heap, const Names& names,
                           const By<ObjectId, Difference>& differing) {
+  const Marks tied = tied_objects(moment.graph);
   const auto importance = [&](const Cell& cell) {
-    return std::tuple(differing[cell.id], cell.id == moment.fresh, names.is_held(cell.id),
-                      names.is_reachable(cell.id), cell.size);
+    return std::tuple(differing[cell.id], cell.id == moment.fresh, tied[cell.id],
+                      names.is_held(cell.id), names.is_reachable(cell.id), cell.size);
   };
   std::vector<Box> boxes;
   By<ObjectId, std::size_t> box_of(moment.graph.slots(), SIZE_MAX);

@@ -17,14 +17,16 @@ struct Box {
   std::uint64_t count;
   ObjectId id = null_object;  // unless it is a run
   std::uint32_t age = 0;
-  std::vector<std::size_t> refs;  // the first few boxes that it points to
+  // The first few boxes that it points to, and that its weak entries do.
+  std::vector<std::size_t> refs;
+  std::vector<std::size_t> weak;
 };
 
 // By id: the objects that two heaps do not have in the same space at the same age. If there are
 // none, the first two that they have in another order.
 By<ObjectId, Difference> differences(const Graph& graph, const Heap& model, const Heap& subject);
 
-// By space, then by address. Objects that differ, are new or are named are the last to be merged.
+// By space, then by address. Objects that differ, are new, tied or named are the last to be merged.
 std::vector<Box> boxes_of(const Moment& moment, const Heap& heap, const Names& names,
                           const By<ObjectId, Difference>& differing);
 

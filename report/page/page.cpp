@@ -1,15 +1,13 @@
 #include "tenure/report/page/page.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <nlohmann/json.hpp>
 #include <set>
 #include <sstream>
 #include <utility>
 
 #include "tenure/properties/search/counterexample.hpp"
-#include "tenure/properties/shrinker/edits.hpp"
-#include "tenure/report/explain.hpp"
+#include "tenure/report/failure.hpp"
 #include "tenure/report/page/boxes.hpp"
 #include "tenure/scenario/text/characters.hpp"
 
@@ -41,16 +39,6 @@ Json to_json(const Lines& lines) {
   return list;
 }
 
-// The number in "the age of #3 (b, byte[8])", or 0.
-ObjectNumber object_named(const Violation& violation) {
-  std::uint64_t number = 0;
-  const std::string& what = violation.what;
-  if (const std::size_t sign = what.find('#'); sign != std::string::npos) {
-    std::from_chars(what.data() + sign + 1, what.data() + what.size(), number);
-  }
-  return ObjectNumber{number};
-}
-
 Json side_of(const Moment& moment, const Heap& heap, const Names& names,
              const By<ObjectId, Difference>& differing) {
   Json boxes = Json::array();
@@ -59,6 +47,7 @@ Json side_of(const Moment& moment, const Heap& heap, const Names& names,
     entry["space"] = static_cast<int>(box.space);
     entry["size"] = box.size;
     if (!box.refs.empty()) entry["refs"] = box.refs;
+    if (!box.weak.empty()) entry["weak"] = box.weak;
     if (box.id == null_object) {
       entry["count"] = box.count;
       continue;
@@ -68,11 +57,11 @@ Json side_of(const Moment& moment, const Heap& heap, const Names& names,
     entry["name"] = names[box.id];
     entry["shape"] = title_of(object.shape);
     entry["age"] = box.age;
+    if (auto traits = traits_of(moment, box.id); !traits.empty())
+      entry["traits"] = std::move(traits);
     std::string marks;
     if (!names.is_reachable(box.id)) marks += " dead";
     if (box.id == moment.fresh) marks += " new";
-    if (object.hashed) marks += " hashed";
-    if (object.locks > 0) marks += " locked";
     if (differing[box.id] != Difference::none) marks += " differs";
     if (differing[box.id] == Difference::first) marks += " first";
     if (!marks.empty()) entry["marks"] = marks.substr(1);
@@ -109,7 +98,7 @@ class Recorder {
             {"subject", shown(playback_.subject)},
             {"intro", to_json(introduce(playback_))},
             {"hasReasons", playback_.insight == Insight::reasons},
-            {"hasSpaces", playback_.insight != Insight::totals},
+            {"hasSpaces", playback_.insight != Insight::objects},
             {"capacities", {sizes.eden, sizes.survivor, sizes.survivor, sizes.old}},
             {"resident", settings.resident},
             {"threshold", settings.tuning.max_threshold},
@@ -160,33 +149,31 @@ class Recorder {
     By<ObjectId, Difference> differing(moment.graph.slots());
     Json frame{{"step", moment.step},
                {"line", moment.statement.line},
-               {"heading", heading(playback_, moment).label},
-               {"eventful", is_eventful(playback_, moment)},
+               {"heading", heading(moment).label},
+               {"eventful", is_eventful(moment)},
                {"disputed", moment.disputed},
-               {"story", to_json(explain(playback_, moment, {}))}};
+               {"story", to_json(explain(moment, {}))}};
     keep_line(moment.statement.line);
-    const std::optional<Violation>& violation = playback_.violation;
-    if (violation && moment.step == focus_ && violation->rule != Rule::expectation) {
+    if (moment.fails()) {
       const bool has_two_sides = moment.seen != nullptr && playback_.insight == Insight::reasons;
       if (has_two_sides) {
         adopt(before_focus_, moment.graph, *moment.seen, moment.fresh);
         differing = differences(moment.graph, moment.heap, before_focus_);
       }
-      put_first(object_named(*violation), moment.graph, differing);
+      mark_involved(moment, differing);
       if (has_two_sides) frame["subject"] = side_of(moment, before_focus_, names, differing);
     }
     frame["heap"] = side_of(moment, moment.heap, names, differing);
     frames_.push_back(std::move(frame));
   }
 
-  // The checker's first difference, which may lie between two collections of the step.
-  static void put_first(ObjectNumber number, const Graph& graph,
-                        By<ObjectId, Difference>& differing) {
-    for (ObjectId id{1}; number != no_number && id < graph.limit(); ++id) {
-      if (graph[id].number != number) continue;
-      std::ranges::replace(differing, Difference::first, Difference::later);
-      differing[id] = Difference::first;
-    }
+  // The checker's first difference may lie between two collections of the step.
+  static void mark_involved(const Moment& moment, By<ObjectId, Difference>& differing) {
+    const std::vector<ObjectId> named = named_in_failure(moment);
+    if (named.empty()) return;
+    std::ranges::replace(differing, Difference::first, Difference::later);
+    for (const ObjectId id : named) differing[id] = Difference::later;
+    differing[named[0]] = Difference::first;
   }
 
   void keep_line(std::uint32_t line) {
@@ -247,26 +234,6 @@ std::string page_of(const Playback& playback, const Source& source) {
   }
   constexpr std::string_view slot = "{{data}}";
   return std::string(page_template).replace(page_template.find(slot), slot.size(), data);
-}
-
-std::string page_of_case(Worker& worker, Scenario scenario, const std::string& name) {
-  while (true) {
-    const Source source{name, format_scenario(scenario)};
-    scenario = parse_scenario(source);  // for its line numbers
-    LogFile log;
-    worker.restart();
-    Verdict verdict = worker.check(scenario, {.lenient = true, .log_path = log.path()});
-    // A worker that died could not say what it had skipped.
-    if (verdict.violation && verdict.violation->rule >= Rule::crash) {
-      verdict.skipped = unrunnable(scenario, worker.profile(), verdict.violation->step);
-    }
-    if (verdict.skipped.empty()) {
-      return page_of(playback_of_subject(std::move(scenario), worker.spec().name, worker.profile(),
-                                         verdict, std::move(log)),
-                     source);
-    }
-    erase_statements(scenario, verdict.skipped);
-  }
 }
 
 }  // namespace tenure::report

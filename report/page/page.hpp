@@ -3,7 +3,6 @@
 
 #include <string>
 
-#include "tenure/properties/worker/worker.hpp"
 #include "tenure/report/playback.hpp"
 #include "tenure/scenario/text/scenario_text.hpp"
 
@@ -11,8 +10,5 @@ namespace tenure::report {
 
 // `source` is the text that the scenario was read from. The playback's violation must be set.
 std::string page_of(const Playback& playback, const Source& source);
-
-// For a scenario that has no text: runs it once more, less the statements that cannot run.
-std::string page_of_case(Worker& worker, Scenario scenario, const std::string& name);
 
 }  // namespace tenure::report

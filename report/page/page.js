@@ -18,7 +18,7 @@ const frames = [start, ...data.frames];
 const frameUpTo = (step) => Math.max(0, frames.findLastIndex((frame) => frame.step <= step));
 let current = 0;
 
-// A subject with no spaces has no capacity either, so its scale is the most that it held.
+// A subject with no spaces gives no sizes either. Its scale is the most objects that it held.
 const sizeOf = (boxes) => boxes.reduce((sum, box) => sum + box.size, 0);
 const capacities = data.hasSpaces ? data.capacities : [0, 0, 0, Math.max(
   1, ...data.columns.map((column) => column[2][OLD]), ...frames.map((each) => sizeOf(each.heap.boxes)))];
@@ -96,7 +96,8 @@ function drawTimeline() {
       shape("rect", { class: "ground", y: floor - pitch + gap, width, height: pitch - gap }),
       area("most", 2), area("least", 1)));
     const title = space === FROM ? "survivor" : spaceTitles[space];
-    byId("lane-names").append(element("div", spaceClasses[space], `${title} ${rounded(capacities[space])}`));
+    byId("lane-names").append(element("div", spaceClasses[space],
+      data.hasSpaces ? `${title} ${rounded(capacities[space])}` : `up to ${counted(capacities[space], "object")}`));
   });
   data.columns.forEach(([, , , collection], x) => {
     if (!collection) return;
@@ -124,6 +125,7 @@ function drawSource() {
     const node = element("div", /^\s*(#|\/\/)/.test(text) ? "comment" : "",
       element("b", "", number), element("span", "", text));
     node.id = `line-${number}`;
+    node.title = text;
     node.classList.toggle("broken", number === violation?.line);
     const runs = frames.flatMap((frame, index) => (frame.line === number ? [index] : []));
     if (runs.length > 0) {
@@ -139,10 +141,12 @@ function drawSource() {
 
 function wordsFor(box) {
   if (box.number) {
-    const marks = (box.marks ?? "").split(" ").filter((mark) => /dead|hashed|locked/.test(mark));
-    return { className: box.marks ?? "", name: box.name, detail: [box.shape, ...marks].join(", ") };
+    const dead = box.marks?.includes("dead") ? ["dead"] : [];
+    return { className: box.marks ?? "", name: box.name, detail: [box.shape, ...dead, ...(box.traits ?? [])].join(", ") };
   }
-  if (box.count) return { className: "run", name: counted(box.count, "object"), detail: rounded(box.size) };
+  if (box.count) {
+    return { className: "run", name: counted(box.count, "object"), detail: data.hasSpaces ? rounded(box.size) : "" };
+  }
   return { className: "filler", name: box.filler ?? "dead wood", detail: rounded(box.size) };
 }
 
@@ -167,7 +171,8 @@ function drawSpace(space, side, other, chips) {
     const chip = element("div", `chip ${className}`, element("b", "", name),
       box.number && data.hasSpaces ? element("em", "", `age ${box.age}`) : "", element("small", "", detail));
     for (const node of [block, chip]) {
-      node.title = `${box.number ? `#${box.number}` : name}: ${grouped(box.size)} bytes at offset ${grouped(offset)}`;
+      node.title = box.number ? `#${box.number}` : name;
+      if (data.hasSpaces) node.title += `: ${grouped(box.size)} bytes at offset ${grouped(offset)}`;
       node.onmouseenter = node.onmouseleave = (event) => {
         for (const each of [block, chip]) each.classList.toggle("pointed", event.type === "mouseenter");
       };
@@ -177,10 +182,12 @@ function drawSpace(space, side, other, chips) {
     if (box.filler !== "resident") list.append(chip);
     chips.set(box, chip);
   }
-  const used = `${grouped(side.used[space])}${data.hasSpaces ? ` of ${rounded(capacities[space])}` : " bytes"}`;
+  const used = data.hasSpaces
+    ? `${grouped(side.used[space])} of ${rounded(capacities[space])}` : counted(side.used[space], "object");
   const differs = other && other.used[space] !== side.used[space];
   return element("div", `space ${spaceClasses[space]}`,
-    element("h3", "", spaceTitles[space], element("span", differs ? "differs" : "", used)), bar, list);
+    element("h3", "", spaceTitles[space], element("span", differs ? "differs" : "", used)),
+    data.hasSpaces ? bar : "", list);
 }
 
 // From the holder's edge to the target's: the start, and the rest of the path.
@@ -194,7 +201,7 @@ function route(from, to) {
   return [x1, y1, `C${x1} ${y1 + (rises ? -pull : pull)} ${x2} ${y2 + (falls ? -pull : pull)} ${x2} ${y2}`];
 }
 
-// A reference from old to young stands out.
+// A reference from old to young stands out, and a weak one is dashed.
 function drawArrows(panel, side, chips) {
   const origin = panel.getBoundingClientRect();
   const svg = shape("svg", { class: "arrows" }, shape("marker",
@@ -206,10 +213,13 @@ function drawArrows(panel, side, chips) {
     return new DOMRect(left - origin.left - panel.clientLeft, top - origin.top - panel.clientTop, width, height);
   };
   for (const box of side.boxes) {
-    for (const target of (box.refs ?? []).map((index) => side.boxes[index])) {
+    const refs = box.refs ?? [];
+    for (const [nth, index] of [...refs, ...(box.weak ?? [])].entries()) {
+      const target = side.boxes[index];
       const [x1, y1, curve] = route(place(box), place(target));
       const d = `M${x1} ${y1}${curve}`;
-      const className = box.space === OLD && target.space !== OLD ? "remembered" : "";
+      const strong = box.space === OLD && target.space !== OLD ? "remembered" : "";
+      const className = nth < refs.length ? strong : "weak";
       svg.append(shape("path", { class: className, d, "marker-end": "url(#tip)" }),
         shape("circle", { cx: x1, cy: y1, r: 2 }));
     }
@@ -221,7 +231,7 @@ function sidePanel(title, side, other) {
   const fact = (key, text) => element("span", other && other[key] !== side[key] ? "differs" : "", text);
   const panel = element("section", "side", element("h2", "", title,
     data.hasSpaces ? fact("threshold", `threshold ${side.threshold}`) : "",
-    fact("full", counted(side.full, "full collection"))));
+    data.hasSpaces || side.full ? fact("full", counted(side.full, "full collection")) : ""));
   const chips = new Map();
   for (const space of data.hasSpaces ? [EDEN, FROM, TO, OLD] : [OLD]) {
     if (space !== TO || side.used[TO] || other?.used[TO]) panel.append(drawSpace(space, side, other, chips));

@@ -37,9 +37,10 @@ Playback subject(const std::string& asked, const std::string& did, std::uint32_t
                  const Verdict& verdict = {}) {
   LogFile log;
   log.append(log_of(alone(did)));
-  return playback_of_subject(alone(asked).scenario, "mine",
-                             {.claims = claims, .vocabulary = {.finalizable = TENURE_ANY_OBJECT}},
-                             verdict, std::move(log));
+  Profile profile{.claims = claims, .capabilities = ~0U};
+  profile.vocabulary.finalizable = TENURE_ANY_OBJECT;
+  profile.vocabulary.weak.fill({.holders = TENURE_ANY_OBJECT, .most_entries = 9});
+  return playback_of_subject(alone(asked).scenario, "mine", profile, verdict, std::move(log));
 }
 
 TEST(Story, gives_each_reason) {
@@ -116,8 +117,62 @@ TEST(Story, gives_no_reasons_for_a_subject_without_a_whole_policy) {
   const std::string text = "a = new byte[8]\ngc minor";
   EXPECT_THAT(story(subject(text, text, TENURE_AGE_THRESHOLD)),
               testing::AllOf(HasSubstr("from-space a  byte[8]  age 1"), Not(HasSubstr("copied"))));
-  EXPECT_THAT(story(subject("new byte[8]\n" + text, "new byte[8]\n" + text, 0)),
-              testing::AllOf(HasSubstr("24 of objects: a"), Not(HasSubstr("Eden"))));
+  EXPECT_THAT(
+      story(subject("new byte[8]\n" + text, "new byte[8]\n" + text, 0)),
+      testing::AllOf(HasSubstr("1 object: a"), Not(HasSubstr("Eden")), Not(HasSubstr("24"))));
+}
+
+TEST(Story, shows_the_failing_step_of_any_subject_with_all_that_takes_part) {
+  const std::string did =
+      "t = new Object[1] weak(keys=2); k = new byte[1]; v = new byte[2]; weak t[1] = v key k\n"
+      "t[0] = k; weak w = k; pin v; v = null; repeat 30 { new byte[3] }\n"
+      "f = new byte[4]; finalize f; f = null; refuse 1 after 0\n";
+  const std::string asked = did + "x = new byte[5]\ngc full";
+  for (const Rule rule : {Rule::crash, Rule::weak_kept}) {
+    const Playback playback =
+        subject(asked, did, 0, {Violation{.rule = rule, .what = "#2", .step = 43}});
+    const std::string text = story(playback);
+    for (const char* part :
+         {"Step 43, line 4: x = new", "earlier +line 3: refuse 1 after 0",
+          "involved +k +byte.1. +#2, in weak root w\n +x +byte.5.",
+          "live +t +Object.1. +#1, weak.keys=2., .0. = k, weak .1. = #3 key k",
+          "#3 .was v. +byte.2. +pinned", "dead +#34 .was f. +byte.4. +finalizer .line 3.",
+          "and 24 more\n", "After 43 steps"}) {
+      EXPECT_THAT(text, testing::ContainsRegex(part));
+    }
+    EXPECT_THAT(text, testing::AllOf(Not(HasSubstr("gc full")), Not(HasSubstr("out of memory"))));
+    const std::string page = page_of(playback, source_of(asked));
+    for (const char* part : {"Step 43, line 4", R"("traits":["pinned"])", R"("weak":[1,2])"})
+      EXPECT_TRUE(page.find(part) != std::string::npos) << part;
+  }
+}
+
+TEST(Story, of_a_subject_with_no_policy_has_no_empty_heading_and_no_object_twice) {
+  const std::string steps =
+      "gc full; gc step 1; refuse 1 after 9; a = new byte[5M]; a = new byte[5M]; a = new byte[1]\n"
+      "gc full";
+  const std::string text = story(subject(steps, steps, 0));
+  EXPECT_THAT(text, Not(testing::ContainsRegex("(Step [^\n]*|subject collected)\n\n")));
+  EXPECT_THAT(text, HasSubstr("1 object: a\n"));
+}
+
+TEST(Story, gives_reasons_until_a_statement_beyond_the_policy_has_run) {
+  const std::string start = "a = new byte[8]\nrepeat 0 { pin a }\n";
+  const std::string asked = start + "gc minor\npin a\ngc full";
+  const Verdict early{Violation{.rule = Rule::age_threshold, .step = 2}};
+  EXPECT_THAT(story(subject(asked, start + "gc full\npin a\ngc full", TENURE_WHOLE_POLICY, early)),
+              testing::AllOf(HasSubstr("differs"), HasSubstr("age 0 -> 1"), Not(HasSubstr("pin"))));
+  const Verdict late{Violation{.rule = Rule::pinned_stays, .step = 4}};
+  EXPECT_THAT(story(subject(asked, start + "gc minor\npin a", TENURE_WHOLE_POLICY, late)),
+              testing::AllOf(HasSubstr("its policy does not know"), HasSubstr("Step 4"),
+                             HasSubstr("pinned")));
+}
+
+TEST(Story, passes_over_the_statements_that_the_checker_skipped) {
+  const Playback playback =
+      subject("a = null\na[0] = a\ngc minor", "a = null\ngc minor", TENURE_WHOLE_POLICY);
+  EXPECT_THAT(story(playback),
+              testing::AllOf(HasSubstr("Step 2, line 3: gc minor"), HasSubstr("After 2 steps")));
 }
 
 TEST(Story, tells_of_weak_references_and_finalizers_alone_and_from_a_log) {
