@@ -23,7 +23,9 @@ endif()
 function(tenure_make_fleet_fuzzer target name)
   separate_arguments(engine UNIX_COMMAND "$ENV{LIB_FUZZING_ENGINE}")
   target_compile_options(${target} PRIVATE -UNDEBUG)
-  target_link_libraries(${target} PRIVATE ${engine} tenure::fuzz_entry)
+  # honggfuzz's archive has a weak harness of its own, so ours is asked for, and comes first.
+  target_link_options(${target} PRIVATE LINKER:--undefined=LLVMFuzzerTestOneInput)
+  target_link_libraries(${target} PRIVATE tenure::fuzz_entry ${engine})
   set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY "$ENV{OUT}")
   set(source ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/..)
   add_custom_command(

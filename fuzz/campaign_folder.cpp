@@ -197,8 +197,7 @@ std::string read_input(const fs::path& path) {
   std::string input(max_input_bytes, '\0');
   file.read(input.data(), max_input_bytes);
   if (file.bad()) throw InputError(fmt::format("cannot read {}", path.string()));
-  input.resize(file.gcount());
-  return input;
+  return input.substr(0, file.gcount());
 }
 
 }  // namespace tenure::fuzz

@@ -7,6 +7,9 @@
 
 namespace tenure::fuzz {
 
+// What every input may burn, which is some seconds' worth. The dearest long case needs less.
+constexpr Work fuel_of_an_input = 16'000'000;
+
 // Changes the settings that this subject, or the campaign's policy, cannot take.
 void fit_settings(Scenario& scenario, const Plan& plan);
 // The same, and ends it with the reuse that the subject needs: this is what runs.

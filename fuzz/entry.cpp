@@ -4,8 +4,7 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "tenure/fuzz/encoding.hpp"
-#include "tenure/fuzz/mutator.hpp"
+#include "tenure/fuzz/crash_report.hpp"
 #include "tenure/fuzz/supervised.hpp"
 #include "tenure/properties/search/case_source.hpp"
 #include "tenure/properties/worker/serve.hpp"
@@ -19,7 +18,8 @@ __attribute__((section("__libfuzzer_extra_counters"))) std::array<std::uint8_t, 
     features;
 
 // Never destroyed, since libFuzzer leaves by exit() from anywhere.
-const Target* target = nullptr;
+Target* target = nullptr;
+Tally tally;               // of a fuzzer on its own
 #ifdef TENURE_FUZZER_ONLY  // as on OSS-Fuzz, where nothing supervises it
 constexpr Supervised* supervised = nullptr;
 #else
@@ -30,27 +30,26 @@ std::string_view view(const std::uint8_t* data, std::size_t size) {
   return {reinterpret_cast<const char*>(data), size};
 }
 
-std::size_t put(const std::string& bytes, std::uint8_t* out) {
-  return std::ranges::copy(bytes, out).out - out;
-}
-
-Pace pace;
-
-Dice start_mutation(unsigned seed) {
-  if (supervised != nullptr) supervised->start_mutating();
-  const Dice dice(seed);
-  pace.start_input(processor_time());
-  return dice;
-}
-
+// An error in mid-run is the subject's. It ends as a crash, since libFuzzer then saves the input.
 template <class Function>
-void or_exit(Function function) {
-  try {
-    function();
-  } catch (const InputError& error) {
-    std::fprintf(stderr, "tenure-fuzzer: %s\n", error.what());
-    std::_Exit(2);
-  }
+auto or_crash(Function function) try {
+  return function();
+} catch (const InputError& error) {
+  crash("subject-error", error.what());
+}
+
+void tell_of_unfinished() {
+  if (tally.unfinished == 0) return;
+  fmt::print(stderr, "tenure-fuzzer: {} of {} inputs ran out of fuel, and are unfinished\n",
+             tally.unfinished, tally.cases);
+}
+
+std::size_t make_input(std::string_view input, std::string_view other, std::uint8_t* out,
+                       std::size_t most, unsigned seed) {
+  if (supervised != nullptr) supervised->start_mutating();
+  Dice dice(seed);
+  const std::string made = or_crash([&] { return target->make_input(input, other, dice, most); });
+  return std::ranges::copy(made, out).out - out;
 }
 
 }  // namespace
@@ -74,14 +73,19 @@ int LLVMFuzzerInitialize(int* /*argc*/, char*** /*argv*/) {
   }
   if (SubjectProcess::is_wanted()) serve(read_case_source, tenure_describe);
 #endif
-  or_exit([] { target = new Target(tenure_describe); });
+  try {
+    target = new Target(tenure_describe);
+    std::atexit(tell_of_unfinished);
+  } catch (const InputError& error) {
+    std::fprintf(stderr, "tenure-fuzzer: %s\n", error.what());
+    std::_Exit(2);
+  }
   return 0;
 }
 
 int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  or_exit([input = view(data, size)] {
+  or_crash([input = view(data, size)] {
     if (supervised != nullptr) return supervised->run(input);
-    Tally tally;
     if (const auto violation = target->run(input, features, tally))
       target->abort_with(input, *violation);
   });
@@ -90,19 +94,12 @@ int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
 
 std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size, std::size_t most,
                                     unsigned seed) {
-  Dice dice = start_mutation(seed);
-  return put(mutate(view(data, size), target->plan(), dice, pace, most), data);
+  return make_input(view(data, size), {}, data, most, seed);
 }
 
 std::size_t LLVMFuzzerCustomCrossOver(const std::uint8_t* first, std::size_t first_size,
                                       const std::uint8_t* second, std::size_t second_size,
                                       std::uint8_t* out, std::size_t most, unsigned seed) {
-  Dice dice = start_mutation(seed);
-  // libFuzzer asks for this as often as for a mutation, and it is worth much less.
-  const std::string_view input = view(first, first_size);
-  return put(dice.one_in(4)
-                 ? cross(input, view(second, second_size), target->plan(), dice, pace, most)
-                 : mutate(input, target->plan(), dice, pace, most),
-             out);
+  return make_input(view(first, first_size), view(second, second_size), out, most, seed);
 }
 }

@@ -1,7 +1,6 @@
 #include "tenure/fuzz/features.hpp"
 
-#include <algorithm>
-#include <bit>
+#include "tenure/properties/checker/tally.hpp"
 
 namespace tenure::fuzz {
 
@@ -12,7 +11,7 @@ constexpr std::size_t sides = 4;
 constexpr std::size_t traits = 128;
 constexpr std::size_t first_pair = question_count * sides * flows;
 constexpr std::size_t first_fate = first_pair + outcome_count * outcome_count;
-static_assert(first_fate + outcome_count * traits < feature_count);
+static_assert(first_fate + outcome_count * traits <= model_feature_count);
 
 bool is_per_object(Outcome outcome) {
   const Rule rule = rule_of(outcome);
@@ -59,17 +58,6 @@ void note_features(const Trace& trace, const Graph& graph, Flow flow, Features f
       age = 0;
     }
   }
-}
-
-void note_features(const Tally& tally, Features features) {
-  constexpr std::size_t magnitudes = 8;
-  std::size_t code = 0;
-  for (const std::uint64_t count : {tally.steps / 16, tally.minor_collections,
-                                    tally.full_collections, tally.unasked_collections}) {
-    code = code * magnitudes + std::min<std::size_t>(std::bit_width(count), magnitudes - 1);
-  }
-  static_assert(magnitudes * magnitudes * magnitudes * magnitudes <= feature_count);
-  features[code] = 1;
 }
 
 }  // namespace tenure::fuzz

@@ -6,18 +6,16 @@
 #include <span>
 
 #include "tenure/model/trace.hpp"
-#include "tenure/properties/checker/tally.hpp"
 #include "tenure/scenario/graph.hpp"
 
 namespace tenure::fuzz {
 
-constexpr std::size_t feature_count = 8192;
+// The model's come first. The rest are the checker's situations, which every subject has.
+constexpr std::size_t model_feature_count = 8192;
+constexpr std::size_t feature_count = model_feature_count + 4096;
 using Features = std::span<std::uint8_t, feature_count>;
 
 // Sets the features of one step.
 void note_features(const Trace& trace, const Graph& graph, Flow flow, Features features);
-
-// Sets the feature of a whole run with no model beside it: its length and its mix of collections.
-void note_features(const Tally& tally, Features features);
 
 }  // namespace tenure::fuzz

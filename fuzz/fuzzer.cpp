@@ -32,7 +32,7 @@ std::vector<std::string> libfuzzer_arguments(std::uint64_t seed) {
   std::vector<std::string> arguments{
       fmt::format("-seed={}", seed), fmt::format("-max_len={}", max_input_bytes), "-len_control=0",
       "-timeout=0", "-rss_limit_mb=0", "-detect_leaks=0", "-report_slow_units=1000000",
-      "-exact_artifact_path=/dev/null", "-shuffle=0", "-entropic_scale_per_exec_time=1",
+      "-exact_artifact_path=/dev/null", "-shuffle=0",
       // The model's features are so many that, at the usual threshold, keeping count of the rare
       // ones takes a quarter of the time.
       "-entropic_feature_frequency_threshold=15"};

@@ -5,7 +5,7 @@
 
 #include "tenure/fuzz/encoding.hpp"
 #include "tenure/properties/generator/sizes.hpp"
-#include "tenure/properties/shrinker/edits.hpp"
+#include "tenure/scenario/edits.hpp"
 
 namespace tenure::fuzz {
 namespace {
@@ -62,17 +62,19 @@ void copy_run(const Mutation& m) {
 std::uint64_t large_count(Dice& dice) { return telling_count(dice.scaled(40, 160'000), dice); }
 
 // A loop may end up inside another, or around one.
-void repeat_run(const Mutation& m) {
+void repeat_run(const Mutation& m, std::uint64_t rounds) {
   const auto run = m.any_run();
   const std::size_t first = run.data() - m.scenario.statements.data();
   const std::size_t length = m.dice.one_in(4) ? run.size() : std::min<std::size_t>(run.size(), 4);
-  const std::uint64_t rounds = m.dice.one_in(4) ? large_count(m.dice) : m.dice.scaled(2, 20);
   for (Statement& each : std::span(m.scenario.statements).subspan(first, length)) {
     if (may_stride(each.op) && m.dice.one_in(3)) each.stride = 1;
   }
   insert_statement(m.scenario, first + length, {.op = Op::end});
   insert_statement(m.scenario, first, {.op = Op::repeat, .amount = rounds});
 }
+
+void repeat_briefly(const Mutation& m) { repeat_run(m, m.dice.scaled(2, 20)); }
+void repeat_long(const Mutation& m) { repeat_run(m, large_count(m.dice)); }
 
 // Makes a loop, an array or a copy long, and often the heap large enough for what that keeps.
 void enlarge(const Mutation& m) {
@@ -192,39 +194,51 @@ void redraw_settings(const Mutation& m) {
   if (m.dice.one_in(4)) settings.history = fresh.history;
 }
 
-std::string admitted(Scenario& scenario, const Plan& plan, Pace& pace, std::size_t most_bytes) {
+// Keeps the settings and the start.
+void cross(Scenario& scenario, const Statements& other, Dice& dice) {
+  scenario.statements.resize(dice.below(scenario.statements.size() + 1));
+  const auto tail = std::span(other).subspan(dice.below(other.size() + 1));
+  scenario.statements.insert(scenario.statements.end(), tail.begin(), tail.end());
+}
+
+auto pick_mutation(const Scenario& scenario, bool is_cheap, Dice& dice, Pace& pace) {
+  // The generator runs the model over what goes before, and knows of no limit to that.
+  constexpr std::uint64_t most_steps_to_improvise = 4096;
+  if (is_cheap && dice.one_in(3) && count_steps(scenario.statements) <= most_steps_to_improvise)
+    return &improvise;
+  if (is_cheap ? pace.grant(Pace::enlarging) : dice.one_in(8))
+    return dice.pick({enlarge, enlarge, repeat_long});
+  return dice.pick({erase_run, erase_run, copy_run, repeat_briefly, nudge_number, nudge_number,
+                    change_variable, change_word, decorate_object, decorate_object, nudge_settings,
+                    redraw_settings});
+}
+
+Scenario draw(std::string_view input, std::string_view other, const Plan& plan, Dice& dice,
+              Pace& pace) {
+  if (pace.grant(Pace::long_cases))
+    return generate_long_case(plan, dice.below(1U << 20), dice).scenario;
+  const Pace::Account account = pace.account_of(input);
+  Scenario scenario;
+  if (!dice.one_in(8) && pace.grant(account)) scenario = decode(input);
+  if (scenario.statements.empty()) return generate_short_case(plan, dice).scenario;
+
   fit_settings(scenario, plan);
-  pace.admit(scenario, plan.profile);
-  return encode(scenario, most_bytes);
+  // libFuzzer asks for a cross as often as for a mutation, and it is worth much less.
+  if (!other.empty() && dice.one_in(4) && pace.account_of(other) == Pace::cheap) {
+    cross(scenario, decode(other).statements, dice);
+  } else {
+    pick_mutation(scenario, account == Pace::cheap, dice, pace)({scenario, plan, dice});
+  }
+  return scenario;
 }
 
 }  // namespace
 
-std::string mutate(std::string_view input, const Plan& plan, Dice& dice, Pace& pace,
-                   std::size_t most_bytes) {
-  Scenario scenario = decode(input);
+Scenario mutate(std::string_view input, std::string_view other, const Plan& plan, Dice& dice,
+                Pace& pace) {
+  Scenario scenario = draw(input, other, plan, dice, pace);
   fit_settings(scenario, plan);
-  pace.admit(scenario, plan.profile);
-  if (scenario.statements.empty() || dice.one_in(8)) {
-    scenario = generate_short_case(plan, dice).scenario;
-  } else {
-    const auto mutation =
-        dice.pick({improvise, improvise, improvise, improvise, improvise, erase_run, erase_run,
-                   copy_run, repeat_run, enlarge, nudge_number, nudge_number, change_variable,
-                   change_word, decorate_object, decorate_object, nudge_settings, redraw_settings});
-    mutation({scenario, plan, dice});
-  }
-  return admitted(scenario, plan, pace, most_bytes);
-}
-
-std::string cross(std::string_view first, std::string_view second, const Plan& plan, Dice& dice,
-                  Pace& pace, std::size_t most_bytes) {
-  Scenario scenario = decode(first);
-  const Statements other = decode(second).statements;
-  scenario.statements.resize(dice.below(scenario.statements.size() + 1));
-  const auto tail = std::span(other).subspan(dice.below(other.size() + 1));
-  scenario.statements.insert(scenario.statements.end(), tail.begin(), tail.end());
-  return admitted(scenario, plan, pace, most_bytes);
+  return scenario;
 }
 
 }  // namespace tenure::fuzz

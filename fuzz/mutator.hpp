@@ -1,7 +1,6 @@
 // Changes an input as a scenario, so that nearly every result runs.
 #pragma once
 
-#include <string>
 #include <string_view>
 
 #include "tenure/fuzz/pace.hpp"
@@ -9,12 +8,8 @@
 
 namespace tenure::fuzz {
 
-// `pace` admits the input before it is changed, and the result.
-std::string mutate(std::string_view input, const Plan& plan, Dice& dice, Pace& pace,
-                   std::size_t most_bytes);
-
-// The settings and the start of one, then the end of the other.
-std::string cross(std::string_view first, std::string_view second, const Plan& plan, Dice& dice,
-                  Pace& pace, std::size_t most_bytes);
+// A changed input, or a new case. Unless `other` is empty, it may give the end of the result.
+Scenario mutate(std::string_view input, std::string_view other, const Plan& plan, Dice& dice,
+                Pace& pace);
 
 }  // namespace tenure::fuzz

@@ -1,38 +1,36 @@
-// Shares a fuzzer's time between cheap inputs and dear ones. A few inputs with long loops or huge
-// objects would otherwise take nearly all of it, and most bugs need neither.
+// Shares a fuzzer's work between cheap inputs and dear ones. A few inputs with long loops or huge
+// objects would otherwise take nearly all of it, and most bugs need neither. It decides only which
+// inputs are made, never how one runs.
 #pragma once
 
 #include <array>
-#include <chrono>
+#include <string_view>
+#include <unordered_map>
 
-#include "tenure/properties/subject/profile.hpp"
+#include "tenure/properties/checker/fuel.hpp"
 
 namespace tenure::fuzz {
 
-// That this thread has had.
-std::chrono::duration<double> processor_time();
-
-// Roughly how long the checker takes over the scenario at most, in simple steps.
-double work_of(const Scenario& scenario, const Profile& profile);
-
-// Inputs fall into bands by their work, and each band but the first has a share of the time.
 class Pace {
  public:
-  using Seconds = std::chrono::duration<double>;
+  // Each way to come by an input has an account, with a share of all the work.
+  enum Account : std::uint8_t { cheap, trials, long_cases, enlarging, dear, dearer, dearest };
 
-  // Books the time since the last call to the band of the last input that was admitted.
-  void start_input(Seconds now);
-  // Halves the scenario's large numbers until its band has time left.
-  void admit(Scenario& scenario, const Profile& profile);
+  // The account for changes to an input, by what that input took.
+  Account account_of(std::string_view input);
+  // Whether the account has some of its share left. If so, the next input is booked to it.
+  bool grant(Account account);
+  void book(std::string_view input, Work work);
 
  private:
-  static constexpr std::size_t bands = 5;
+  using Inputs = std::unordered_map<std::size_t, Account>;  // by their hashes
 
-  [[nodiscard]] bool has_time(std::size_t band) const;
-
-  std::array<Seconds, bands> spent_{};
-  std::size_t band_ = 0;
-  std::optional<Seconds> started_;
+  std::array<Work, dearest + 1> spent_{};
+  Work total_ = 0;
+  Account granted_ = cheap;
+  // The inputs that were not cheap. One that is never asked for is forgotten in time.
+  Inputs recent_;
+  Inputs earlier_;
 };
 
 }  // namespace tenure::fuzz

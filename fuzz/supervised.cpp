@@ -4,10 +4,10 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <ctime>
 #include <thread>
 
 #include "tenure/fuzz/coverage.hpp"
-#include "tenure/fuzz/pace.hpp"
 #include "tenure/properties/worker/process.hpp"
 #include "tenure/properties/worker/stack_walker.hpp"
 
@@ -79,7 +79,7 @@ void Supervised::measure() {
 }
 
 void Supervised::wait_for_turn() {
-  const double now = processor_time().count();
+  const double now = static_cast<double>(std::clock()) / CLOCKS_PER_SEC;
   scoreboard_.seconds_used += now - std::exchange(seconds_booked_, now);
   while (scoreboard_.seconds_used > scoreboard_.seconds_allowed) {
     process_.board().position.beat();

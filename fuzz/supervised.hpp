@@ -14,7 +14,7 @@ class Supervised {
   // If its orders are to measure inputs, it does that and never returns.
   Supervised(Describe linked_in, Features features);
 
-  [[nodiscard]] const Target& target() const { return target_; }
+  [[nodiscard]] Target& target() { return target_; }
   void run(std::string_view input);
 
   // Call before each mutation: the first shows that the corpus is loaded.

@@ -21,7 +21,7 @@ int LLVMFuzzerInitialize(int* /*argc*/, char*** /*argv*/) {
 
 int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   static std::array<std::uint8_t, tenure::fuzz::feature_count> unread;
-  tenure::Tally tally;
+  static tenure::Tally tally;
   if (target->run({reinterpret_cast<const char*>(data), size}, unread, tally)) std::abort();
   return 0;
 }

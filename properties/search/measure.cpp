@@ -9,7 +9,7 @@ namespace {
 
 class Trials {
  public:
-  Trials(Worker& worker, const Plan& plan) : worker_(worker), plan_(plan) {}
+  Trials(const RunTrial& run_trial, const Plan& plan) : run_trial_(run_trial), plan_(plan) {}
 
   Measured run() && {
     find_finest_knobs();
@@ -48,9 +48,7 @@ class Trials {
     scenario.variables.resize(3);
     tidy(scenario);
     plan_.profile.flags.apply_to(scenario.settings);
-    const Verdict verdict =
-        worker_.check(scenario, {.lenient = true, .fuel = fuel_of_a_trial, .hasty = true});
-    const Tally tally = worker_.take_tally();
+    const auto [verdict, tally] = run_trial_(scenario, fuel_of_a_trial);
     is_too_dear_ = verdict.unfinished;
     if (verdict.violation) failed_ = Finding{std::move(scenario), *verdict.violation};
     return {verdict.footprint, tally.unasked_collections + tally.minors_made_full, tally.refusals,
@@ -186,7 +184,7 @@ class Trials {
         .op = Op::set_knob, .word = knob.word, .amount = value.amount, .setting = value.setting};
   }
 
-  Worker& worker_;
+  const RunTrial& run_trial_;
   const Plan& plan_;
   Measures found_;
   std::optional<Finding> failed_;
@@ -195,11 +193,19 @@ class Trials {
 
 }  // namespace
 
-Measured measure(Worker& worker, const Plan& plan) {
+Measured measure(const RunTrial& run, const Plan& plan) {
   // The model is exact, and a process for each trial would take minutes.
   const Profile& profile = plan.profile;
   if (profile.follows_model() || profile.has(TENURE_IS_JVM | TENURE_PROCESS_PER_CASE)) return {};
-  return Trials(worker, plan).run();
+  return Trials(run, plan).run();
+}
+
+Measured measure(Worker& worker, const Plan& plan) {
+  const auto run = [&](const Scenario& scenario, Work fuel) {
+    return TrialResult{worker.check(scenario, {.lenient = true, .fuel = fuel, .hasty = true}),
+                       worker.take_tally()};
+  };
+  return measure(run, plan);
 }
 
 }  // namespace tenure

@@ -13,32 +13,33 @@ namespace {
 
 using binary::most_space;
 
-constexpr std::uint32_t variables = 63;
-
 struct Limits {
   std::uint64_t refs;   // of an array, and any index or count
   std::uint64_t steps;  // and the rounds of one loop
   Bytes allocated;
   std::size_t depth;  // of loops
+  std::uint32_t variables;
+  std::size_t input_bytes;  // the rest is not read
 };
 
 constexpr Limits limits_of(binary::Format format) {
-  return format == binary::first_format ? Limits{65'535, 8192, 128 * mib, 1}
-                                        : Limits{1 << 20, 1 << 20, gib, 4};
+  constexpr std::array<Limits, binary::newest_format> limits{
+      {{65'535, 8192, 128 * mib, 1, 63, 4096},
+       {1 << 20, 1 << 20, gib, 4, 63, 4096},
+       {1 << 20, 1 << 20, gib, 4, 16'383, max_input_bytes}}};
+  return limits[format - binary::first_format];
 }
 
 struct KindRow {
   Kind kind;
   binary::Code code;
-  std::uint64_t most_refs;  // unless the format has fewer
-  Bytes most_bytes;
 };
-constexpr std::array kinds{KindRow{Kind::byte_array, {0}, 0, 2 * most_space},
-                           KindRow{Kind::ref_array, {1}, ~std::uint64_t{0}, 0},
-                           KindRow{Kind::instance, {2}, 1023, 4095}};
+constexpr std::array kinds{KindRow{Kind::byte_array, {0}}, KindRow{Kind::ref_array, {1}},
+                           KindRow{Kind::instance, {2}}};
 
 template <class Coder>
 void variable(Coder& coder, Variable& variable, bool may_be_none) {
+  const std::uint32_t variables = limits_of(coder.format()).variables;
   std::uint32_t code = variable == no_variable ? 0 : raw(variable) % variables + 1;
   coder.number(code, variables, may_be_none ? 0 : 1);
   variable = Variable{code - 1};
@@ -48,9 +49,12 @@ template <class Coder>
 void code_shape(Coder& coder, Shape& shape) {
   const KindRow& row = choice(coder, kinds, *std::ranges::find(kinds, shape.kind, &KindRow::kind));
   shape.kind = row.kind;
-  if (row.most_refs != 0)
-    coder.number(shape.refs, std::min(row.most_refs, limits_of(coder.format()).refs));
-  if (row.most_bytes != 0) coder.number(shape.bytes, row.most_bytes);
+  if (shape.kind == Kind::byte_array) return coder.number(shape.bytes, 2 * most_space);
+  if (shape.kind == Kind::ref_array)
+    return coder.number(shape.refs, limits_of(coder.format()).refs);
+  constexpr std::uint32_t fields = 65'000;  // of both kinds together
+  coder.number(shape.refs, coder.format() < 3 ? 1023 : fields);
+  coder.number(shape.bytes, coder.format() < 3 ? 4095 : fields - std::min(shape.refs, fields));
 }
 
 template <class Coder>
@@ -108,7 +112,8 @@ void code_statement(Coder& coder, Statement& statement) {
     code_operand(coder, static_cast<Operand>(std::countr_zero(rest)), statement);
   }
   const binary::Format strides_since = form.op == Op::load || form.op == Op::store ? 2 : 3;
-  if (may_stride(form.op) && coder.format() >= strides_since) coder.number(statement.stride, 1024);
+  if (may_stride(form.op) && coder.format() >= strides_since)
+    coder.number(statement.stride, coder.format() < 3 ? 1024 : 65535);
 }
 
 // A step's share of the limit on work, in bytes.
@@ -122,12 +127,13 @@ Bytes cost_of(const Statement& statement, const Limits& limits) {
 }  // namespace
 
 Scenario decode(std::string_view input) {
-  binary::Reader reader(input.substr(0, max_input_bytes));
+  const Limits limits = limits_of(binary::Reader(input).format());
+  binary::Reader reader(input = input.substr(0, limits.input_bytes));
   Scenario scenario{.settings = read_settings(reader)};
 
   std::vector<Statement>& statements = scenario.statements;
   statements.reserve(input.size() / 3);
-  const Limits limits = limits_of(reader.format());
+  std::uint32_t variables = 0;
   std::vector<std::uint64_t> runs{1};  // how often a statement runs, within each open loop
   for (Bytes budget = limits.allocated; !reader.at_end();) {
     Statement statement;
@@ -144,6 +150,9 @@ Scenario decode(std::string_view input) {
       runs.pop_back();
     }
     statements.push_back(statement);
+    // For no_variable the sum wraps to 0.
+    variables = std::max(
+        {variables, raw(statement.target) + 1, raw(statement.source) + 1, raw(statement.key) + 1});
   }
   statements.insert(statements.end(), runs.size() - 1, {.op = Op::end});
   scenario.variables.resize(variables);

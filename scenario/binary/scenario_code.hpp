@@ -9,7 +9,8 @@
 
 namespace tenure {
 
-constexpr std::size_t max_input_bytes = 4096;
+// Enough for a case that holds some thousands of roots, each with statements of its own.
+constexpr std::size_t max_input_bytes = 256 * kib;
 
 // Any bytes give a tidy scenario of bounded cost. Some of its statements may not run.
 Scenario decode(std::string_view input);

@@ -7,7 +7,7 @@ foreach(name IN ITEMS crooked opaque wayward)
 endforeach()
 target_compile_definitions(subject_crooked PRIVATE HEAP_LIBRARY="$<TARGET_FILE:tenure_subject_heap>")
 
-tenure_test(harness_test SOURCES checker_test.cpp encoding_test.cpp messages_test.cpp
+tenure_test(harness_test SOURCES checker_test.cpp encoding_test.cpp fuzzer_test.cpp messages_test.cpp
             runtime_test.cpp shrinker_test.cpp
             LIBRARIES tenure::fuzz)
 target_compile_definitions(harness_test PRIVATE TEST_SUBJECTS="${PROJECT_BINARY_DIR}/tests/")

@@ -42,6 +42,17 @@ gc full
   EXPECT_TRUE(decode(encode(decode(input))) == decode(input));
 }
 
+TEST(Encoding, format_2_keeps_its_63_variables_and_its_4096_bytes) {
+  std::string text;
+  for (int index = 0; index < 2000; ++index)
+    text += "v" + std::to_string(index) + " = new byte[1]\n";
+  std::string input = encode(parse_scenario({"roots.gc", text}));
+  EXPECT_EQ(decode(input).variables.size(), 2000);
+  input["\xD4tenure\n"sv.size()] = 2;
+  EXPECT_EQ(decode(input).variables.size(), 63);
+  EXPECT_TRUE(decode(input) == decode(input.substr(0, 4096)));
+}
+
 TEST(Encoding, any_bytes_are_a_scenario_that_reads_back_and_passes) {
   Worker heap(find_subject("heap"));
   const Plan plan{heap.probed_profile(), std::nullopt, HeapSizes::tiny};
@@ -51,7 +62,7 @@ TEST(Encoding, any_bytes_are_a_scenario_that_reads_back_and_passes) {
     std::string input(dice.scaled(0, 300), '\0');
     for (char& byte : input) byte = static_cast<char>(dice.scaled(0, 160));
     for (int mutations = round % 4; mutations > 0; --mutations)
-      input = mutate(input, plan, dice, pace, max_input_bytes);
+      input = encode(mutate(input, {}, plan, dice, pace));
     const Scenario scenario = runnable(decode(input), heap);
     const std::string text = format_scenario(scenario);
     Scenario read = parse_scenario({"printed.gc", text});

@@ -60,28 +60,37 @@ jobs:
           tenure check --subject build/libmine.so --time 1m --jobs "$(nproc)" --junit tenure.xml
 
       # A cache cannot be replaced, so each night saves a new one and starts from the newest.
+      # Nobody can edit one, so it holds only the corpus.
       - uses: actions/cache/restore@v4
-        id: campaign
+        id: cached
         if: env.NIGHTLY == 'true'
         with:
-          path: campaign
-          key: campaign-${{ github.run_id }}-${{ github.run_attempt }}
-          restore-keys: campaign-
+          path: campaign/corpus
+          key: corpus-${{ github.run_id }}-${{ github.run_attempt }}
+          restore-keys: corpus-
       - name: Fuzz
         if: env.NIGHTLY == 'true'
         run: tenure fuzz --subject build/libmine.so --dir campaign --time 1h --jobs "$(nproc)"
+      # The next night runs them again, and is red only if one fails again.
+      - name: Keep what has failed in the corpus
+        if: always() && steps.cached.outcome == 'success'
+        run: |
+          shopt -s nullglob
+          for file in campaign/findings/*.gc campaign/inbox/*; do cp "$file" campaign/corpus; done
       - uses: actions/cache/save@v4
-        if: always() && steps.campaign.outcome == 'success'
+        if: always() && steps.cached.outcome == 'success'
         with:
-          path: campaign
-          key: ${{ steps.campaign.outputs.cache-primary-key }}
+          path: campaign/corpus
+          key: ${{ steps.cached.outputs.cache-primary-key }}
 
       - uses: actions/upload-artifact@v4
         if: failure()
         with:
           name: counterexamples
+          include-hidden-files: true
           path: |
             counterexamples
             build/counterexamples
             campaign/findings
+            campaign/inbox
             tenure.xml
