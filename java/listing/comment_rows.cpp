@@ -12,13 +12,9 @@ namespace tenure::java {
 namespace {
 
 using text::Flag;
+using text::prefix_of;
 constexpr std::size_t max_comment_flags = 1000;
 constexpr auto nowhere = std::string_view::npos;
-
-template <class Test>
-std::string_view prefix_of(std::string_view text, Test holds) {
-  return {text.begin(), std::ranges::find_if_not(text, holds)};
-}
 
 // Whether a flag with its value starts here, past any dash. Prose also names flags without one.
 bool is_flag_in_prose(std::string_view rest, char before) {

@@ -33,7 +33,7 @@ std::size_t read_member(Scanner& in, Class& owner, std::size_t after_previous) {
     return skip_brackets(in);
   }
   std::string_view name;
-  for (; std::string_view("({=;}").find(in.peek()) == std::string_view::npos; skip_token(in)) {
+  for (; !text::is_one_of(in.peek(), "({=;}"); skip_token(in)) {
     name = in.peek_name();
   }
   if (in.peek() != '(' && in.peek() != '{') {

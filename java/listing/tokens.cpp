@@ -3,13 +3,8 @@
 #include <fmt/format.h>
 
 namespace tenure::java {
-namespace {
 
-bool is_at_any(const Scanner& in, std::string_view symbols) {
-  return symbols.find(in.peek()) != std::string_view::npos;
-}
-
-}  // namespace
+using text::is_one_of;
 
 bool is_listed(std::string_view word, std::string_view list) {
   while (!list.empty()) {
@@ -33,16 +28,16 @@ std::size_t literal_length(std::string_view text) {
 void skip_token(Scanner& in) {
   if (in.at_end()) in.fail("the file ends in the middle of this listing");
   const std::string_view rest = in.rest();
-  const std::size_t word = std::ranges::find_if_not(rest, text::is_name_part) - rest.begin();
-  in.advance(is_at_any(in, "\"'") ? literal_length(rest) : std::max<std::size_t>(word, 1));
+  const std::size_t word = text::prefix_of(rest, text::is_name_part).size();
+  in.advance(is_one_of(in.peek(), "\"'") ? literal_length(rest) : std::max<std::size_t>(word, 1));
 }
 
 std::size_t skip_brackets(Scanner& in) {
   const Scanner at = in;
   for (std::size_t depth = 0; !in.at_end();) {
     const std::size_t offset = in.offset();
-    if (is_at_any(in, "([{")) ++depth;
-    if (is_at_any(in, ")]}")) --depth;
+    if (is_one_of(in.peek(), "([{")) ++depth;
+    if (is_one_of(in.peek(), ")]}")) --depth;
     skip_token(in);
     if (depth == 0) return offset;
   }
@@ -50,8 +45,8 @@ std::size_t skip_brackets(Scanner& in) {
 }
 
 void skip_to(Scanner& in, std::string_view symbols) {
-  while (!is_at_any(in, symbols)) {
-    if (is_at_any(in, "([{")) {
+  while (!is_one_of(in.peek(), symbols)) {
+    if (is_one_of(in.peek(), "([{")) {
       skip_brackets(in);
     } else {
       skip_token(in);
@@ -90,7 +85,7 @@ std::optional<Type> accept_type(Scanner& in) {
     if (type.name.empty()) return std::nullopt;
   } while (after.accept('.'));
   for (std::size_t depth = after.accept('<') ? 1 : 0; depth > 0; skip_token(after)) {
-    if (!is_at_any(after, "<>,.?[]") && after.peek_name().empty()) return std::nullopt;
+    if (!is_one_of(after.peek(), "<>,.?[]") && after.peek_name().empty()) return std::nullopt;
     if (after.peek() == '<') ++depth;
     if (after.peek() == '>') --depth;
   }

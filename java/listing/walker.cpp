@@ -102,7 +102,7 @@ void Walker::read_action() {
   const bool method_holds = hot_method && variables_.holds_since(method->mark);
   count_garbage(in_, runs);
 
-  const std::optional<Shape> made = Action(in_, variables_, true).read();
+  const std::optional<Shape> made = java::read_action(in_, variables_, true);
   if (in_.peek() == '.') refuse_java(at);
   in_.require(';');
   if (!made) return;

@@ -101,8 +101,9 @@ class VocabularyReader {
 
   Vocabulary::Value read_value(std::string_view name) {
     std::uint32_t number = 0;
-    const auto [end, error] = std::from_chars(name.begin(), name.end(), number);
-    if (error == std::errc() && end == name.end()) return {no_word, number};
+    const char* const end = name.data() + name.size();
+    const auto [stop, error] = std::from_chars(name.data(), end, number);
+    if (error == std::errc() && stop == end) return {no_word, number};
     return {read_name(std::string(name)), 0};
   }
 

@@ -61,8 +61,6 @@ constexpr std::array idle_with_argument{"-cp"sv,           "-classpath"sv,    "-
                                         "--add-exports"sv};
 constexpr std::array verbose_topics{"gc"sv, "class"sv, "jni"sv, "module"sv};
 
-bool is_one_of(char c, std::string_view set) { return set.find(c) != std::string_view::npos; }
-
 bool begins(std::string_view text, std::string_view prefix) {
   return same_letters(text.substr(0, prefix.size()), prefix);
 }
@@ -113,8 +111,8 @@ std::string_view take_value(Scanner& in) {
   const std::string_view value = in.take(end);
   Scanner after = in;
   const bool multiplies = after.accept('*') && is_digit(after.peek());
-  const bool has_groups = end > 0 && is_digit(value.back()) &&
-                          std::ranges::find_if_not(in.rest(), is_digit) == in.rest().begin() + 3;
+  const bool has_groups =
+      end > 0 && is_digit(value.back()) && prefix_of(in.rest(), is_digit).size() == 3;
   if (multiplies || has_groups) in.fail("a flag's value is one number, such as 3145728 or 3M");
   return value;
 }
@@ -139,9 +137,7 @@ void skip_idle_option(Scanner& in) {
     take_text(in, true);
     return;
   }
-  const auto* const end =
-      std::ranges::find_if_not(rest, [](char c) { return is_name_part(c) || c == '-'; });
-  Scanner letters({rest.begin(), end});
+  Scanner letters(prefix_of(rest, [](char c) { return is_name_part(c) || c == '-'; }));
   const std::string_view word = take_text(letters);
   if (is_among(word, idle_words)) return in.advance(word.size());
   if (is_among(word, idle_with_argument)) {

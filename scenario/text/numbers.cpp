@@ -51,8 +51,7 @@ std::uint64_t apply(const Pending& pending, std::uint64_t right) {
 
 // Such as "1.5M" or "slots.length".
 std::string_view peek_dotted(const Scanner& in) {
-  return {in.rest().begin(),
-          std::ranges::find_if_not(in.rest(), [](char c) { return is_name_part(c) || c == '.'; })};
+  return prefix_of(in.rest(), [](char c) { return is_name_part(c) || c == '.'; });
 }
 
 std::uint64_t read_operand(Scanner& in, const Constants& constants) {

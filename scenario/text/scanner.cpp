@@ -57,10 +57,7 @@ Scanner Scanner::joining_lines() const {
 }
 
 std::string_view Scanner::peek_name() const {
-  if (is_digit(peek())) return {};
-  std::size_t end = offset_;
-  while (end < text_.size() && is_name_part(text_[end])) ++end;
-  return text_.substr(offset_, end - offset_);
+  return is_digit(peek()) ? "" : prefix_of(rest(), is_name_part);
 }
 
 void Scanner::advance(std::size_t bytes) {
@@ -124,9 +121,9 @@ void Scanner::expected(std::string_view what) const {
   if (peek() == unreadable) {
     fail("this is a control character, or not UTF-8: remove it, or save the file as UTF-8");
   }
-  const auto length = std::ranges::find_if_not(rest(), is_name_part) - rest().begin();
+  const std::string_view word = prefix_of(rest(), is_name_part);
   fail(fmt::format("expected {}, found '{}'", what,
-                   harmless(rest().substr(0, std::max<std::size_t>(length, 1)))));
+                   harmless(word.empty() ? rest().substr(0, 1) : word)));
 }
 
 }  // namespace tenure::text

@@ -27,10 +27,9 @@ Policy read_policy(Scanner& in) {
   const Scanner at = in;
   std::string words;
   while (in.peek() != '\n' && in.peek() != ';') {
-    const auto* const end =
-        std::ranges::find_if_not(in.rest(), [](char c) { return is_name_part(c) || c == '-'; });
-    if (end == in.rest().begin()) in.expected("a policy or a variant");
-    for (const char c : in.take(end - in.rest().begin())) words += to_lower(c);
+    const auto word = prefix_of(in.rest(), [](char c) { return is_name_part(c) || c == '-'; });
+    if (word.empty()) in.expected("a policy or a variant");
+    for (const char c : in.take(word.size())) words += to_lower(c);
     words += in.accept('=') ? '=' : ' ';
     if (words.size() > 1000) at.fail("this is too long for a policy");
   }

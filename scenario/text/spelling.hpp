@@ -26,7 +26,7 @@ inline std::vector<Piece> cut_up(std::string_view rest) {
     if (name != operand_names.end()) {
       pieces.push_back({*name, static_cast<Operand>(name - operand_names.begin()), after_space});
     } else {
-      const std::size_t letters = std::ranges::find_if_not(rest, is_letter) - rest.begin();
+      const std::size_t letters = prefix_of(rest, is_letter).size();
       pieces.push_back({rest.substr(0, std::max<std::size_t>(letters, 1)), {}, after_space});
     }
     rest.remove_prefix(pieces.back().text.size());
