@@ -13,12 +13,12 @@ namespace tenure::fuzz {
 
 class Pace {
  public:
-  // Each way to come by an input has an account, with a share of all the work.
+  // Each way to come by an input has an account, which may spend a part of what `cheap` has.
   enum Account : std::uint8_t { cheap, trials, long_cases, enlarging, dear, dearer, dearest };
 
   // The account for changes to an input, by what that input took.
   Account account_of(std::string_view input);
-  // Whether the account has some of its share left. If so, the next input is booked to it.
+  // Whether the account has some of that left. If so, the next input is booked to it.
   bool grant(Account account);
   void book(std::string_view input, Work work);
 
@@ -26,7 +26,6 @@ class Pace {
   using Inputs = std::unordered_map<std::size_t, Account>;  // by their hashes
 
   std::array<Work, dearest + 1> spent_{};
-  Work total_ = 0;
   Account granted_ = cheap;
   // The inputs that were not cheap. One that is never asked for is forgotten in time.
   Inputs recent_;

@@ -70,8 +70,8 @@ TEST(Fuzzer, changes_to_dear_inputs_get_their_share_and_no_more) {
     pace.book(std::to_string(round), granted ? 1'000'000 : 500);
     (granted ? dear : cheap) += granted ? 1'000'000 : 500;
   }
-  EXPECT_GT(dear, cheap / 20);
-  EXPECT_LT(dear, cheap / 10);
+  EXPECT_GT(dear, cheap / 16);
+  EXPECT_LT(dear, cheap / 8);
 }
 
 TEST(Fuzzer, the_mutator_makes_long_cases_and_they_survive_encoding) {
@@ -79,7 +79,7 @@ TEST(Fuzzer, the_mutator_makes_long_cases_and_they_survive_encoding) {
     const Plan plan{Worker(subject).probed_profile()};
     Dice dice(1);
     Pace pace;
-    pace.book("", unlimited / 2);
+    for (int round = 0; round < 1000; ++round) pace.book("", 1000 * 1000);
     constexpr int cases = 100;
     int whole = 0;
     std::uint64_t most_steps = 0;
