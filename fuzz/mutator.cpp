@@ -59,7 +59,10 @@ void copy_run(const Mutation& m) {
                     copy.end());
 }
 
-std::uint64_t large_count(Dice& dice) { return telling_count(dice.scaled(40, 160'000), dice); }
+// Twice the count is half as likely, so that each magnitude takes about as much work.
+std::uint64_t large_count(Dice& dice) {
+  return telling_count(std::uint64_t{80} << std::countr_zero(dice.next() | 1U << 11), dice);
+}
 
 // A loop may end up inside another, or around one.
 void repeat_run(const Mutation& m, std::uint64_t rounds) {

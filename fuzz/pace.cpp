@@ -17,7 +17,7 @@ struct Terms {
 constexpr std::array<Terms, Pace::dearest + 1> terms{{{1, 0},
                                                       {2, 32 * most_cheap},     // trials
                                                       {2, 64 * most_cheap},     // long_cases
-                                                      {8, 64 * most_cheap},     // enlarging
+                                                      {2, 8 * most_cheap},      // enlarging
                                                       {8, 8 * most_cheap},      // dear
                                                       {8, 64 * most_cheap},     // dearer
                                                       {8, 512 * most_cheap}}};  // dearest
