@@ -1,12 +1,13 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <sched.h>
 
 #include <algorithm>
 #include <random>
-#include <thread>
 
 #include "tenure/cli/inputs.hpp"
 #include "tenure/cli/page.hpp"
+#include "tenure/properties/search/files.hpp"
 #include "tenure/report/check_printer.hpp"
 #include "tenure/report/output.hpp"
 
@@ -14,11 +15,18 @@ namespace tenure::cli {
 namespace {
 
 // More could take more memory than a machine has for each processor.
-unsigned jobs_for_a_time() { return std::clamp(std::thread::hardware_concurrency(), 1U, 4U); }
+unsigned jobs_for_a_time() {
+  cpu_set_t allowed{};
+  sched_getaffinity(0, sizeof allowed, &allowed);
+  return std::clamp(CPU_COUNT(&allowed), 1, 4);
+}
 
 CheckJob job_of(const Common& common, const CheckArguments& arguments) {
   CheckJob job{.policy = policy_of(common),
+               .without = without_of(common),
+               .ignored = common.ignored,
                .files = scenario_files(arguments.paths),
+               .repeat = arguments.repeat,
                .seed = arguments.seed.value_or(std::random_device()()),
                .cases = arguments.cases,
                .time = arguments.time,
@@ -54,7 +62,9 @@ void write_sample_page(const Common& common, Worker& worker, const CheckResults&
 int check(const Common& common, const CheckArguments& arguments) {
   catch_interrupts();
   if (arguments.junit) report::remove_earlier_junit(*arguments.junit);
-  Worker worker(subject_of(common));
+  SubjectSpec subject = subject_of(common);
+  subject.may_dump_core = !arguments.paths.empty() && !arguments.repeat;
+  Worker worker(std::move(subject));
   for (const auto& output : {arguments.junit, common.html})
     refuse_to_overwrite(output, {worker.spec().library, worker.spec().program});
   const CheckJob job = job_of(common, arguments);
@@ -70,7 +80,13 @@ int check(const Common& common, const CheckArguments& arguments) {
     reports.attempt([&] { write_file(*arguments.junit, format_junit(results, command)); });
   if (arguments.json) report::say(stdout, "{}", format_json(results, command));
   reports.attempt([&] { write_sample_page(common, worker, results); });
-  return reports.status(exit_status(results.conclusion()));
+  for (const FindingRecord& record : results.findings.records) {
+    if (record.finding && record.finding->violation.rule == Rule::contract) {
+      const Violation& broken = record.finding->violation;
+      report::say(stderr, "tenure: {}: {}\n", broken.what, broken.actual);
+    }
+  }
+  return reports.status(results.findings.exit_status(results.conclusion()));
 }
 
 }  // namespace tenure::cli

@@ -25,12 +25,15 @@ struct Common {
   std::optional<Seconds> timeout;
   std::optional<Seconds> shrink_time;
   std::optional<std::string> html;
+  std::vector<std::string> without;
+  std::vector<std::string> ignored;
 };
 
 struct CheckArguments {
   std::vector<std::string> paths;
   std::optional<std::uint64_t> seed;
   std::optional<std::uint64_t> cases;
+  std::optional<std::uint64_t> repeat;
   std::optional<Seconds> time;
   std::optional<unsigned> jobs;
   std::string heaps = "mixed";

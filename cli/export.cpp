@@ -2,7 +2,7 @@
 
 #include "tenure/cli/inputs.hpp"
 #include "tenure/java/export/program.hpp"
-#include "tenure/properties/search/counterexample.hpp"
+#include "tenure/properties/search/files.hpp"
 
 namespace tenure::cli {
 

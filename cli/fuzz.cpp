@@ -55,6 +55,8 @@ int print_status(const Common& common, const CampaignFolder& folder, const Campa
         record.standing == Standing::flaky ? " (flaky)" : "",
         record.standing == Standing::fixed ? " (no longer fails)" : "",
         replay_command(common, folder, state.subject, record));
+    if (const std::size_t held = folder.held_by(record).size(); held > 1)
+      say(stdout, "    {} held, to be run again once it is fixed\n", counted(held, "input"));
     if (!is_replayable(record))
       say(stdout, "    a replay may pass: delete the file once it is fixed\n");
   }
@@ -67,7 +69,7 @@ int print_status(const Common& common, const CampaignFolder& folder, const Campa
   } else if (conclusion == Conclusion::unchecked) {
     say(stdout, "nothing has been checked yet\n");
   }
-  return exit_status(conclusion);
+  return findings.exit_status(conclusion);
 }
 
 int print_input(Common common, const std::string& path, const std::string& directory) {
@@ -113,11 +115,18 @@ int fuzz(const Common& common, const FuzzArguments& arguments) {
     say(stdout, "An input fails with {}. Shrinking it.\n", violation.signature());
     std::fflush(stdout);
   };
-  const auto on_finding = [&](const Finding& finding, const FindingRecord& record) {
+  const auto on_finding = [&](const FindingRecord& record) {
+    const Counterexample found = record.finding.value_or(Counterexample{});
     progress.emplace();
     say(stdout, "FOUND {}{}\n\n{}replay    {}\n\n", record.signature,
-        finding.flaky ? ", which is flaky" : "", format_counterexample(finding),
+        record.standing == Standing::flaky ? ", which is flaky" : "", format_counterexample(found),
         replay_command(common, folder, subject, record));
+    if (!found.needs || found.needs->empty()) {
+      say(stdout,
+          "The fuzzers cannot step around it, and each input that meets it slows them. To go "
+          "past it, give --ignore {}\n\n",
+          shell_quoted(record.signature));
+    }
     std::fflush(stdout);
   };
   const auto on_doubt = [](const FindingRecord& record, const std::string& why) {
@@ -128,6 +137,8 @@ int fuzz(const Common& common, const FuzzArguments& arguments) {
   };
   Campaign campaign(folder.root(), {{common.subject, common.policy},
                                     common.timeout,
+                                    without_of(common),
+                                    common.ignored,
                                     arguments.merge,
                                     on_progress,
                                     {on_failure, on_finding, on_doubt},
@@ -142,9 +153,11 @@ int fuzz(const Common& common, const FuzzArguments& arguments) {
     }
   } else {
     const std::uint64_t seed = arguments.seed.value_or(std::random_device()());
-    const std::vector<Shortfall> shortfalls = campaign.run(arguments.time, arguments.jobs, seed);
+    const Campaign::Gaps gaps = campaign.run(arguments.time, arguments.jobs, seed);
     progress.reset();
-    say(stdout, "{}", format_shortfalls(shortfalls));
+    say(stdout, "{}{}{}", format_shortfalls(gaps.shortfalls),
+        format_not_checked(not_checked(gaps.exclusions, gaps.ignored)),
+        format_not_checked(gaps.not_checked));
   }
   progress.reset();
   return print_status(common, folder, campaign.state(), false);

@@ -10,6 +10,10 @@ std::optional<Policy> policy_of(const Common& common) {
   return common.policy ? std::optional(parse_policy(*common.policy)) : std::nullopt;
 }
 
+Ingredients without_of(const Common& common) {
+  return parse_ingredients(fmt::to_string(fmt::join(common.without, ",")));
+}
+
 ScenarioFile load_scenario(const std::string& path, const Common& common, const Profile& profile) {
   return read_scenario_file(path, policy_of(common), profile);
 }

@@ -2,11 +2,13 @@
 #pragma once
 
 #include "tenure/cli/commands.hpp"
+#include "tenure/properties/search/ingredients.hpp"
 #include "tenure/properties/search/scenario_file.hpp"
 
 namespace tenure::cli {
 
 std::optional<Policy> policy_of(const Common& common);
+Ingredients without_of(const Common& common);
 
 // The policy is that of --policy, or else the file's, or else the subject's.
 ScenarioFile load_scenario(const std::string& path, const Common& common,

@@ -72,6 +72,17 @@ class Parser {
     app->add_flag("--sanitized", common_.sanitized, "Use the subject's build with ASan and UBSan");
     add_duration(app, "--timeout", common_.timeout, "Call it a hang when one step takes this long");
   }
+  CLI::Option* add_exclusions(CLI::App* app) {
+    app->add_option("--ignore", common_.ignored, "Go on past each failure with this signature")
+        ->allow_extra_args(false)
+        ->type_name("SIGNATURE");
+    return app
+        ->add_option("--without", common_.without,
+                     "Keep these statements, types, ways, kinds of root, knobs or KNOB=VALUE out")
+        ->allow_extra_args(false)
+        ->type_name("NAME,...");
+  }
+
   void add_html(CLI::App* app) {
     app->add_option("--html", common_.html, "Write a page that shows the heap step by step")
         ->type_name("FILE");
@@ -128,9 +139,15 @@ class Parser {
         ->type_name("SIZE");
     app->add_option("--save", check_.save, "Where counterexamples go (counterexamples)")
         ->type_name("DIR");
-    app->add_option("--known", check_.known, "Do not fail on findings like those saved here")
+    app->add_option("--known", check_.known, "Step around the bugs that are saved here")
         ->check(CLI::ExistingDirectory)
         ->type_name("DIR");
+    add_exclusions(app)->excludes(paths);
+    app->add_option("--repeat", check_.repeat, "Replay each file so many times")
+        ->check(whole_number)
+        ->check(CLI::Range(1.0, 1e9).description(""))
+        ->needs(paths)
+        ->type_name("N");
     app->add_option("--junit", check_.junit, "Write JUnit XML")->type_name("FILE");
     app->add_flag("--json", check_.json, "Print the result as JSON");
     add_html(app);
@@ -145,6 +162,7 @@ class Parser {
     add_jobs(app, fuzz_.jobs);
     add_policy(app);
     add_subject(app);
+    add_exclusions(app);
     app->add_option("--seed", fuzz_.seed, "For libFuzzer's random choices")
         ->check(whole_number)
         ->type_name("N");

@@ -1,6 +1,6 @@
 #include "tenure/cli/page.hpp"
 
-#include "tenure/properties/search/counterexample.hpp"
+#include "tenure/properties/search/files.hpp"
 #include "tenure/report/output.hpp"
 #include "tenure/report/page/page.hpp"
 

@@ -1,7 +1,6 @@
 #include "tenure/cli/inputs.hpp"
 #include "tenure/cli/page.hpp"
-#include "tenure/properties/checker/reuse.hpp"
-#include "tenure/properties/search/search.hpp"
+#include "tenure/properties/search/pipeline.hpp"
 #include "tenure/report/output.hpp"
 #include "tenure/report/progress.hpp"
 #include "tenure/report/results.hpp"
@@ -17,23 +16,22 @@ SubjectSpec build_for_fuzzer_input(Common common, const std::string& path) {
   return subject_of(common);
 }
 
-Finding shrink_file(const Common& common, Worker& worker, ScenarioFile file, unsigned jobs) {
+Counterexample shrink_file(const Common& common, Worker& worker, ScenarioFile file, unsigned jobs) {
   report::Progress progress("shrinking");
-  const Verdict verdict =
-      check_with_reuse(file.scenario, worker.profile(), [&](const Scenario& each) {
-        return check_file(worker, {file.source, each, {}, file.lenient});
-      });
-  if (!verdict.violation) {
+  const std::optional<Recorded> recorded = read_head(file.source);
+  Sample sample =
+      file.located([&] { return replay_file(worker, file.scenario, recorded, file.lenient); });
+  if (const auto note = start_up_note(file, sample.verdict)) report::say(stderr, "{}\n", *note);
+  if (!sample.verdict.violation) sample = Replayer(worker).measure({file.scenario});
+  if (!sample.verdict.violation) {
     throw InputError(fmt::format("{} does not fail with {}, so there is nothing to shrink",
                                  file.source.name, subject_arguments(worker.spec())));
   }
   catch_interrupts();
-  if (common.shrink_time) worker.deadline = from_now(*common.shrink_time);
-  Finding finding = tenure::shrink(
-      worker, file.scenario, *verdict.violation,
-      {.on_progress = [&](const Finding& best) { progress.show_shrinking(best); }, .jobs = jobs});
-  worker.deadline.reset();
-  return finding;
+  return investigate(worker, {file.scenario, *sample.verdict.violation},
+                     {.jobs = jobs,
+                      .time = common.shrink_time,
+                      .on_progress = [&](const Finding& best) { progress.show_shrinking(best); }});
 }
 
 }  // namespace
@@ -45,28 +43,28 @@ int shrink(const Common& common, const ShrinkArguments& arguments) {
   Worker worker(is_binary ? build_for_fuzzer_input(common, arguments.file) : subject_of(common));
   ScenarioFile file = is_binary ? load_fuzzer_input(arguments.file, common, worker)
                                 : load_scenario(arguments.file, common, worker.profile());
-  const Finding finding = shrink_file(common, worker, file, arguments.jobs);
+  const Counterexample found = shrink_file(common, worker, file, arguments.jobs);
+  const std::string summary = report::format_shrinking(file.scenario, found);
   report::Reports reports;
-  if (finding.flaky) {
-    say(stdout,
-        "{} is flaky: it does not fail every time in a fresh process. It is kept as it is.\n\n{}",
-        file.source.name, describe(finding.violation, finding.scenario));
+  if (found.recurrence.failures == 0) {
+    say(stdout, "{} is flaky: it failed once, and not again. It is kept as it is.\n\n{}",
+        file.source.name, describe(found));
     reports.attempt([&] { write_page(common, worker, file.scenario, file.source.name); });
     return exit_violation;
   }
-  const std::string text = counterexample_text(finding, worker.spec());
   if (const std::string output = arguments.output.value_or("-"); output == "-") {
-    say(stdout, "{}", text);
+    say(stdout, "{}", counterexample_text(found, worker.spec()));
+    if (found.interrupted) say(stderr, "{}\n", summary);
   } else {
-    say(stdout, "{}:\n\n{}", report::format_shrinking(file.scenario, finding),
-        report::format_counterexample(finding));
-    write_file(output, text);
-    say(stdout, "saved     {}\nreplay    {}\n", output,
-        report::CommandLine{common.program, worker.spec()}.to("check", output));
+    say(stdout, "{}:\n\n{}", summary, report::format_counterexample(found));
+    write_counterexample(found, worker.spec(), output);
+    say(stdout, "{}",
+        report::format_saved({.file = output, .sanitized = found.sanitized},
+                             {common.program, worker.spec()}));
     refuse_to_overwrite(common.html, {output});
   }
   reports.attempt(
-      [&] { write_page(common, worker, finding.scenario, file.source.name + ", shrunk"); });
+      [&] { write_page(common, worker, found.scenario, file.source.name + ", shrunk"); });
   return reports.status(interrupted ? exit_interrupted : exit_holds);
 }
 

@@ -11,10 +11,14 @@ install(DIRECTORY ${libraries} cmake DESTINATION share/tenure/source PATTERN rea
         PATTERN tenure-config.cmake EXCLUDE)
 install(DIRECTORY corpus/seeds DESTINATION share/tenure/source/corpus)
 install(FILES CMakeLists.txt DESTINATION share/tenure/source)
+list(APPEND libraries profile checker generator shrinker worker search)
 list(TRANSFORM libraries PREPEND tenure_)
 install(TARGETS tenure ${libraries} tenure_fuzz_entry tenure_subject EXPORT tenure-targets
         RUNTIME DESTINATION bin ARCHIVE DESTINATION lib INCLUDES DESTINATION include)
 
+if(TARGET tenure-properties)
+  install(TARGETS tenure-properties EXPORT tenure-targets DESTINATION bin)
+endif()
 install(TARGETS tenure-worker DESTINATION lib/tenure)
 if(TARGET tenure-fuzzer)
   install(TARGETS tenure-fuzzer tenure-explorer DESTINATION lib/tenure)
@@ -32,6 +36,7 @@ write_basic_package_version_file(tenure-config-version.cmake COMPATIBILITY SameM
 install(EXPORT tenure-targets NAMESPACE tenure:: DESTINATION lib/cmake/tenure)
 install(FILES cmake/tenure-config.cmake ${PROJECT_BINARY_DIR}/tenure-config-version.cmake
               cmake/AddSubject.cmake cmake/Sanitizers.cmake cmake/swap-compiler.sh
+              cmake/discover-properties.cmake
         DESTINATION lib/cmake/tenure)
 
 set(CPACK_GENERATOR DEB)

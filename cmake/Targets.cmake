@@ -1,13 +1,16 @@
-# tenure_library(NAME SOURCES…) makes the current folder the library tenure::NAME.
-# Its headers are <tenure/NAME/…>, and only targets that link it can include them.
+# tenure_library(NAME [HEADERS PATH] SOURCES…) makes the library tenure::NAME. Its headers are those
+# of the current folder, or of PATH in the project, and only targets that link it can include them.
 function(tenure_library name)
-  add_library(tenure_${name} STATIC ${ARGN})
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" HEADERS "")
+  if(NOT DEFINED arg_HEADERS)
+    cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME arg_HEADERS)
+  endif()
+  add_library(tenure_${name} STATIC ${arg_UNPARSED_ARGUMENTS})
   add_library(tenure::${name} ALIAS tenure_${name})
   set_target_properties(tenure_${name} PROPERTIES EXPORT_NAME ${name})
   target_compile_features(tenure_${name} PUBLIC cxx_std_20)
   tenure_batch(tenure_${name})
-  cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME folder)
-  tenure_expose(tenure_${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${folder})
+  tenure_expose(tenure_${name} PUBLIC ${PROJECT_SOURCE_DIR}/${arg_HEADERS} ${arg_HEADERS})
 endfunction()
 
 # Compiles TARGET's files in batches. Most of a file's time goes on the standard headers, and the
@@ -26,7 +29,12 @@ endfunction()
 # Lets TARGET's users include PATH, a file or a folder, as <tenure/NAME>.
 function(tenure_expose target scope path name)
   set(root ${PROJECT_BINARY_DIR}/include/${target})
-  file(MAKE_DIRECTORY ${root}/tenure)
+  # An earlier layout may have left a link here, through which the new one would be written.
+  cmake_path(GET name PARENT_PATH parent)
+  if(IS_SYMLINK ${root}/tenure/${parent})
+    file(REMOVE ${root}/tenure/${parent})
+  endif()
+  file(MAKE_DIRECTORY ${root}/tenure/${parent})
   file(CREATE_LINK ${path} ${root}/tenure/${name} SYMBOLIC)
   target_include_directories(${target} ${scope} $<BUILD_INTERFACE:${root}>)
 endfunction()

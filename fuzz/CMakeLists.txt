@@ -1,7 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/entry\\.cpp$")
 tenure_library(fuzz ${sources})
-target_link_libraries(tenure_fuzz PUBLIC tenure::properties
+target_link_libraries(tenure_fuzz PUBLIC tenure::search
                       PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> ${CMAKE_DL_LIBS})
 
 # libFuzzer's entry points. Linked with a subject and with libFuzzer, it is a fuzzer.

@@ -42,20 +42,25 @@ Campaign::Campaign(const fs::path& folder, Options options)
 
 // A new campaign is not saved until its subject has loaded, since the name may be a slip.
 Triage Campaign::load_subject() try {
-  return {folder_, state_, inbox_, options_.timeout, options_.listener};
+  return {folder_, state_, inbox_, options_.without, options_.timeout, options_.listener};
 } catch (const InputError& error) {
   state_.error = error.what();
   if (state_.runs != 0) folder_.save(state_);
   throw;
 }
 
-std::vector<Shortfall> Campaign::run(std::optional<Seconds> time, unsigned jobs,
-                                     std::uint64_t seed) {
+Campaign::Gaps Campaign::run(std::optional<Seconds> time, unsigned jobs, std::uint64_t seed) {
   encode_scenarios_in_corpus();
   std::vector<std::string> corpora{fs::absolute(folder_.corpus())};
   if (const fs::path seeds = libexec_directory() / "seeds"; fs::exists(seeds))
     corpora.push_back(fs::absolute(seeds / ""));
   if (time) end_ = began_ + std::chrono::duration_cast<Clock::duration>(*time);
+  try {
+    triage_.watch(end_, nullptr);
+    triage_.measure_subject();
+  } catch (const Interrupted&) {
+    // The fuzzers can do without measures.
+  }
   for (unsigned job = 0; job < jobs; ++job) add_job();
   std::atomic<std::uint64_t> next_seed = seed;
   conduct([&](Fuzzer& fuzzer) { fuzzer.fuzz(corpora, next_seed++); });
@@ -64,8 +69,10 @@ std::vector<Shortfall> Campaign::run(std::optional<Seconds> time, unsigned jobs,
   for (const Fuzzer& fuzzer : fuzzers_) tally += fuzzer.scoreboard().tally;
   const std::uint64_t runs = state_.runs - before_.runs;
   const std::uint64_t failed = std::min(runs, state_.failing_runs - before_.failing_runs);
-  return hardly_exercised(tally, {.passed = runs - failed, .failed = failed},
-                          triage_.plan().profile);
+  const Profile& profile = triage_.plan().profile;
+  const Cases cases{runs - std::min(runs, failed + tally.unfinished), failed, tally.unfinished};
+  return {hardly_exercised(tally, cases, profile), triage_.exclusions(), inbox_.ignored(),
+          not_checked(profile, tally.omissions)};
 }
 
 Fuzzer& Campaign::add_fuzzer(SubjectSpec subject, std::function<double()> allowance) {
@@ -75,7 +82,7 @@ Fuzzer& Campaign::add_fuzzer(SubjectSpec subject, std::function<double()> allowa
   };
   subject.timeout = options_.timeout;
   return fuzzers_.emplace_back(
-      Fuzzer::Setup{std::move(subject), triage_.plan(), inbox_, should_stop, std::move(allowance)});
+      Fuzzer::Setup{std::move(subject), triage_, inbox_, should_stop, std::move(allowance)});
 }
 
 // A job is a sanitized fuzzer and an explorer, which share one processor. Each runs what the other

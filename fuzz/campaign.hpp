@@ -23,7 +23,9 @@ class Campaign {
   struct Options {
     SubjectChoice choice;
     std::optional<Seconds> timeout;
-    std::vector<std::string> merged;  // for merge(): campaigns, folders of inputs and .gc files
+    Ingredients without;
+    std::vector<std::string> ignored;  // signatures
+    std::vector<std::string> merged;   // for merge(): campaigns, folders of inputs and .gc files
     std::function<void(const CampaignState&)> on_progress;
     Triage::Listener listener;
     std::function<void(std::string_view)>
@@ -32,8 +34,14 @@ class Campaign {
 
   Campaign(const std::filesystem::path& folder, Options options);
 
-  // Returns what the subject hardly did in that time.
-  std::vector<Shortfall> run(std::optional<Seconds> time, unsigned jobs, std::uint64_t seed);
+  // What weakens a run's evidence.
+  struct Gaps {
+    std::vector<Shortfall> shortfalls;
+    Exclusions exclusions;
+    std::map<std::string, std::uint64_t> ignored;
+    std::vector<std::string> not_checked;  // by the plan of checks
+  };
+  Gaps run(std::optional<Seconds> time, unsigned jobs, std::uint64_t seed);
 
   struct Merged {
     std::size_t inputs = 0;      // that it looked at
@@ -70,7 +78,7 @@ class Campaign {
   CampaignFolder folder_;
   CampaignState state_;
   const CampaignState before_ = state_;
-  Inbox inbox_{folder_.inbox()};
+  Inbox inbox_{folder_.inbox(), options_.ignored};
   Triage triage_;
   std::list<Fuzzer> fuzzers_;
   Clock::time_point saved_ = began_;

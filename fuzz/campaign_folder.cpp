@@ -12,7 +12,7 @@
 #include "tenure/fuzz/encoding.hpp"
 #include "tenure/fuzz/subject_choice.hpp"
 #include "tenure/properties/search/counterexample.hpp"
-#include "tenure/properties/search/recorded_failure.hpp"
+#include "tenure/properties/search/files.hpp"
 #include "tenure/properties/worker/autopsy.hpp"
 #include "tenure/scenario/text/scenario_text.hpp"
 
@@ -46,11 +46,11 @@ nlohmann::json json_of(const FindingRecord& record) {
 }
 
 FindingRecord record_in(const fs::path& file) {
-  const auto recorded = recorded_failure(read_source(file).text);
+  const auto recorded = read_head(read_source(file));
   if (!recorded) return {.signature = "not replayed yet"};
   const Violation leak = leak_of(0, 0);
   return {
-      .standing = recorded->flaky ? Standing::flaky : Standing::open,
+      .standing = recorded->recurrence.is_flaky() ? Standing::flaky : Standing::open,
       .signature = (recorded->violation.what == leak.what ? leak : recorded->violation).signature(),
       .sanitized = recorded->sanitized};
 }
@@ -62,6 +62,27 @@ bool is_replayable(const FindingRecord& record) {
 }
 
 std::size_t CampaignFolder::corpus_size() const { return files_under(corpus()).size(); }
+
+void CampaignFolder::hold(const fs::path& input, const FindingRecord& finding) const {
+  const fs::path folder = held() / fs::path(finding.file).stem();
+  fs::create_directories(folder);
+  fs::copy_file(input, folder / input.filename(), fs::copy_options::overwrite_existing);
+}
+
+std::vector<fs::path> CampaignFolder::held_by(const FindingRecord& finding) const {
+  return files_under(held() / fs::path(finding.file).stem());
+}
+
+std::vector<fs::path> CampaignFolder::released_inputs(const Findings& findings) const {
+  std::vector<fs::path> inputs = files_under(held());
+  for (const FindingRecord& record : findings.records) {
+    std::erase_if(inputs, [&](const fs::path& input) {
+      return record.standing != Standing::fixed &&
+             input.parent_path().filename() == fs::path(record.file).stem();
+    });
+  }
+  return inputs;
+}
 
 void CampaignFolder::lock() {
   std::error_code error;

@@ -38,7 +38,14 @@ class CampaignFolder {
   [[nodiscard]] std::filesystem::path corpus() const { return root_ / "corpus"; }
   [[nodiscard]] std::filesystem::path findings() const { return root_ / "findings"; }
   [[nodiscard]] std::filesystem::path inbox() const { return root_ / "inbox"; }
+  [[nodiscard]] std::filesystem::path held() const { return root_ / "held"; }
   [[nodiscard]] std::size_t corpus_size() const;
+
+  // An input that a finding accounts for is held until that finding is fixed or deleted, since it
+  // may show another bug too.
+  void hold(const std::filesystem::path& input, const FindingRecord& finding) const;
+  [[nodiscard]] std::vector<std::filesystem::path> held_by(const FindingRecord& finding) const;
+  [[nodiscard]] std::vector<std::filesystem::path> released_inputs(const Findings& findings) const;
 
   // Makes the folder ours until this object is gone, and clears what a killed campaign left.
   void lock();

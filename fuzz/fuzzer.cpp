@@ -46,12 +46,17 @@ std::vector<std::string> libfuzzer_arguments(std::uint64_t seed) {
 }  // namespace
 
 void Fuzzer::fuzz(const std::vector<std::string>& corpora, std::uint64_t seed) {
-  orders_ = {setup_.plan};
+  orders_ = {setup_.triage.plan()};
   for (Dice seeds(seed); !setup_.should_stop(true);) {
-    if (setup_.allowance() <= 0) {
+    if (setup_.allowance() <= 0 || setup_.inbox.is_crowded()) {
       std::this_thread::sleep_for(Watchdog::tick);
       continue;
     }
+    if (const unsigned now = setup_.triage.revision; std::exchange(revision_, now) != now) {
+      orders_.killers.clear();
+      orders_.resume_at = 0;
+    }
+    orders_.exclusions = setup_.triage.exclusions();
     std::vector<std::string> arguments = libfuzzer_arguments(seeds.between(1, 0x7fffffff));
     arguments.insert(arguments.end(), corpora.begin(), corpora.end());
     supervise(std::move(arguments), nullptr);
@@ -59,7 +64,7 @@ void Fuzzer::fuzz(const std::vector<std::string>& corpora, std::uint64_t seed) {
 }
 
 void Fuzzer::measure(std::vector<std::string> inputs, const OnMeasured& on_measured) {
-  orders_ = {setup_.plan, true, std::move(inputs)};
+  orders_ = {setup_.triage.plan(), true, std::move(inputs)};
   while (!setup_.should_stop(true) && !supervise({}, on_measured)) {
   }
 }
@@ -73,7 +78,7 @@ void Fuzzer::read_figures(const Supervisor& supervisor) {
 // A subject may stall on most inputs. So once one stall has had its full time, a fuzzer gives up on
 // the next ones early, and leaves it to the campaign to try them again.
 void Fuzzer::tick(const Supervisor& supervisor, bool between_steps) {
-  scoreboard_->seconds_allowed = setup_.allowance();
+  scoreboard_->seconds_allowed = setup_.inbox.is_crowded() ? -1 : setup_.allowance();
   patience_ = Patience::full(true, setup_.subject.timeout);
   patience_.leak_bytes = leak_bytes();
   const std::optional<unsigned> doublings = setup_.inbox.false_stalls();
@@ -85,7 +90,8 @@ void Fuzzer::tick(const Supervisor& supervisor, bool between_steps) {
   }
 
   const auto now = std::chrono::steady_clock::now();
-  const bool stops = setup_.should_stop(between_steps);
+  const bool is_outdated = !orders_.measure && revision_ != setup_.triage.revision;
+  const bool stops = setup_.should_stop(between_steps) || (is_outdated && between_steps);
   if (stops || now >= next_reading_) {
     next_reading_ = now + 250ms;
     read_figures(supervisor);
@@ -129,7 +135,7 @@ bool Fuzzer::supervise(std::vector<std::string> arguments, const OnMeasured& on_
     if (runs != 0) orders_.first_input = last_input();
     if (runs != 0 && orders_.measure) --scoreboard_->measured;
   } catch (const Stopped&) {
-    // The campaign is over.
+    // The campaign is over, or has other orders.
   }
   return false;
 }

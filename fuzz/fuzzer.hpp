@@ -5,6 +5,7 @@
 
 #include "tenure/fuzz/inbox.hpp"
 #include "tenure/fuzz/orders.hpp"
+#include "tenure/fuzz/triage.hpp"
 #include "tenure/properties/worker/supervisor.hpp"
 
 namespace tenure::fuzz {
@@ -14,7 +15,7 @@ class Fuzzer {
  public:
   struct Setup {
     SubjectSpec subject;
-    Plan plan;
+    const Triage& triage;  // for the plan, and what to keep out of the inputs
     Inbox& inbox;
     // Asked many times a second, with whether no step is under way that may yet prove to be a hang.
     std::function<bool(bool between_steps)> should_stop;
@@ -51,6 +52,7 @@ class Fuzzer {
   Shared<Scoreboard> scoreboard_;
   Orders orders_;
   Patience patience_;
+  unsigned revision_ = 0;  // of the exclusions that the process has
   bool is_patient_ = true;
   int kills_in_a_row_ = 0;
   std::chrono::steady_clock::time_point next_reading_;

@@ -6,7 +6,7 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
-#include "tenure/properties/search/counterexample.hpp"
+#include "tenure/properties/search/files.hpp"
 #include "tenure/properties/worker/autopsy.hpp"
 
 namespace tenure::fuzz {
@@ -36,7 +36,8 @@ std::optional<Violation> read_account(const fs::path& path) try {
                      .actual = json.at("actual"),
                      .reasons = json.at("because"),
                      .frame = json.at("frame"),
-                     .step = json.at("step")};
+                     .step = json.at("step"),
+                     .output = json.value("output", "")};
   }
   return std::nullopt;
 } catch (const nlohmann::json::exception&) {
@@ -45,26 +46,22 @@ std::optional<Violation> read_account(const fs::path& path) try {
 
 }  // namespace
 
+Inbox::Inbox(fs::path folder, const std::vector<std::string>& ignored)
+    : folder_(std::move(folder)) {
+  for (const std::string& signature : ignored) ignored_.try_emplace(signature);
+}
+
 bool Inbox::post(const Sighting& sighting) {
   const std::scoped_lock lock(mutex_);
-  const bool stalled = is_stall(sighting.violation);
-  if (stalled && !false_stalls_) false_stalls_ = 0;
-  Kind& kind = kinds_[sighting.violation.signature()];
-  const bool failed = sighting.certain || kind.explained;
-  // Two bugs may share a signature, so more are looked at. Stalls take too long for that.
-  const bool is_dear = stalled || is_leak(sighting.violation);
-  const auto now = std::chrono::steady_clock::now();
-  const bool enough = kind.explained && (is_dear || now < kind.next);
-  if (enough || !kind.waiting.empty()) return failed;
-
+  const Violation& violation = sighting.violation;
+  if (is_stall(violation) && !false_stalls_) false_stalls_ = 0;
+  if (ignores(violation)) return true;
   const std::string name =
       fmt::format("{}{:016x}", prefix_of(sighting),
-                  std::hash<std::string>{}(sighting.violation.signature() + sighting.input));
-  add(name, sighting.input, sighting.certain ? std::optional(sighting.violation) : std::nullopt);
-  kind.waiting = folder_ / name;
-  constexpr std::uint64_t eagerly = 64;
-  kind.next = now + std::chrono::seconds(++kind.posted < eagerly ? 0 : 1);
-  return failed;
+                  std::hash<std::string>{}(violation.signature() + sighting.input));
+  add(name, sighting.input, sighting.certain ? std::optional(violation) : std::nullopt);
+  posted_.insert(folder_ / name);
+  return sighting.certain || true_stalls_.contains(violation.signature());
 }
 
 void Inbox::add(const std::string& name, std::string_view content,
@@ -73,7 +70,7 @@ void Inbox::add(const std::string& name, std::string_view content,
     const nlohmann::json json{{"rule", name_of(seen->rule)}, {"about", seen->what},
                               {"expected", seen->expected},  {"actual", seen->actual},
                               {"because", seen->reasons},    {"frame", seen->frame},
-                              {"step", seen->step}};
+                              {"step", seen->step},          {"output", seen->output}};
     write_file(account_of(folder_ / name),
                json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace));
   }
@@ -99,22 +96,28 @@ std::optional<Violation> Inbox::seen(const fs::path& input) {
                    {},          "flaky"};
 }
 
-bool Inbox::is_explained(const Violation& seen) const {
+bool Inbox::is_crowded() const {
   const std::scoped_lock lock(mutex_);
-  const auto kind = kinds_.find(seen.signature());
-  return kind != kinds_.end() && kind->second.explained;
+  return posted_.size() >= 2;
 }
 
-void Inbox::done(const fs::path& input, bool failed) {
+void Inbox::done(const fs::path& input, const std::optional<Violation>& failure) {
   const std::scoped_lock lock(mutex_);
   fs::remove(input);
   fs::remove(account_of(input));
-  for (auto& [signature, kind] : kinds_) {
-    if (kind.waiting != input) continue;
-    kind.waiting.clear();
-    kind.explained |= failed;
-    if (!failed && false_stalls_) ++*false_stalls_;
-  }
+  if (failure && is_stall(*failure)) expect_stalls(*failure);
+  if (posted_.erase(input) != 0 && !failure && false_stalls_) ++*false_stalls_;
+}
+
+bool Inbox::ignores(const Violation& violation) {
+  const std::scoped_lock lock(mutex_);
+  const auto count = ignored_.find(violation.signature());
+  return count != ignored_.end() && ++count->second != 0;
+}
+
+std::map<std::string, std::uint64_t> Inbox::ignored() const {
+  const std::scoped_lock lock(mutex_);
+  return ignored_;
 }
 
 std::optional<unsigned> Inbox::false_stalls() const {
@@ -122,8 +125,9 @@ std::optional<unsigned> Inbox::false_stalls() const {
   return false_stalls_;
 }
 
-void Inbox::expect_stalls() {
+void Inbox::expect_stalls(const Violation& like) {
   const std::scoped_lock lock(mutex_);
+  true_stalls_.insert(like.signature());
   if (!false_stalls_) false_stalls_ = 0;
 }
 

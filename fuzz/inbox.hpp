@@ -1,11 +1,12 @@
-// Where fuzzers leave failing inputs for the campaign to confirm and shrink.
+// Where fuzzers leave failing inputs for the campaign to confirm and shrink. None is ever dropped:
+// the fuzzers pause while too many wait.
 #pragma once
 
-#include <chrono>
 #include <filesystem>
 #include <map>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -23,39 +24,38 @@ struct Sighting {
 // Any thread may use it. Every function throws InputError, or std::filesystem's own error.
 class Inbox {
  public:
-  explicit Inbox(std::filesystem::path folder) : folder_(std::move(folder)) {}
+  // A failure with one of the `ignored` signatures is only counted.
+  explicit Inbox(std::filesystem::path folder, const std::vector<std::string>& ignored = {});
 
-  // Keeps the input, unless enough of its signature have come lately. Returns whether the run has
-  // failed, which for an uncertain stall is known only if another like it has been explained.
+  // Returns whether the run has failed, which for an uncertain stall is known only if another like
+  // it has.
   bool post(const Sighting& sighting);
   // Takes in an input from elsewhere, with how it failed there if that holds here too.
   void add(const std::string& name, std::string_view content,
            const std::optional<Violation>& seen) const;
 
   [[nodiscard]] std::vector<std::filesystem::path> waiting() const;
+  [[nodiscard]] bool is_crowded() const;
   // How the input failed, if it is certain that it did.
   static std::optional<Violation> seen(const std::filesystem::path& input);
-  // Whether an earlier input that failed like this has led to a finding.
-  [[nodiscard]] bool is_explained(const Violation& seen) const;
-  // Removes the input. `failed` is whether a finding now accounts for it.
-  void done(const std::filesystem::path& input, bool failed);
+  // Removes the input. `failure` is how it has failed again, if it has.
+  void done(const std::filesystem::path& input, const std::optional<Violation>& failure);
+
+  // Counts the failure, if it is one to ignore.
+  bool ignores(const Violation& violation);
+  [[nodiscard]] std::map<std::string, std::uint64_t> ignored() const;
 
   // Empty until the subject is known to stall. Then, how often an uncertain stall proved to be
   // none.
   [[nodiscard]] std::optional<unsigned> false_stalls() const;
-  void expect_stalls();
+  void expect_stalls(const Violation& like);
 
  private:
-  struct Kind {
-    std::filesystem::path waiting;  // one at a time
-    std::uint64_t posted = 0;
-    std::chrono::steady_clock::time_point next;
-    bool explained = false;
-  };
-
   std::filesystem::path folder_;
-  mutable std::mutex mutex_;
-  std::map<std::string, Kind> kinds_;  // by signature
+  mutable std::recursive_mutex mutex_;
+  std::set<std::filesystem::path> posted_;  // that still wait
+  std::map<std::string, std::uint64_t> ignored_;
+  std::set<std::string> true_stalls_;  // signatures
   std::optional<unsigned> false_stalls_;
 };
 

@@ -8,7 +8,7 @@
 #include "tenure/fuzz/campaign.hpp"
 #include "tenure/fuzz/encoding.hpp"
 #include "tenure/java/reading.hpp"
-#include "tenure/properties/search/counterexample.hpp"
+#include "tenure/properties/search/files.hpp"
 #include "tenure/scenario/edits.hpp"
 #include "tenure/scenario/text/scenario_text.hpp"
 
@@ -96,10 +96,13 @@ void Campaign::take_in_findings(const CampaignFolder& other,
       ours.back().file = (folder_.findings() / name).lexically_relative(folder_.root());
     }
   }
-  for (const fs::path& input : Inbox(other.inbox()).waiting()) {
+  std::vector<fs::path> inputs = files_under(other.held());
+  const std::size_t held = inputs.size();
+  std::ranges::copy(Inbox(other.inbox()).waiting(), std::back_inserter(inputs));
+  for (std::size_t nth = 0; const fs::path& input : inputs) {
     inbox_.add("merged-" + input.filename().string(),
                input.extension() == ".gc" ? read_source(input).text : read_input(input),
-               same_subject ? Inbox::seen(input) : std::nullopt);
+               nth++ >= held && same_subject ? Inbox::seen(input) : std::nullopt);
   }
 }
 

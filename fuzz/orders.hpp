@@ -42,6 +42,7 @@ struct Orders {
   // It passes over this many stored inputs, and then is done when it has loaded the rest. So a
   // corpus with many killers is run twice, and not once for each of them.
   std::uint64_t resume_at = 0;
+  Exclusions exclusions{};
   std::optional<std::string> first_input = std::nullopt;  // that SIGKILL cut short
 };
 
@@ -60,7 +61,7 @@ struct Note {
 
 template <class Archive>
 void fields(Archive& a, Orders& o) {
-  a(o.plan, o.measure, o.inputs, o.killers, o.resume_at, o.first_input);
+  a(o.plan, o.measure, o.inputs, o.killers, o.resume_at, o.exclusions, o.first_input);
 }
 template <class Archive>
 void fields(Archive& a, Note& n) {

@@ -93,6 +93,12 @@ void Supervised::run(std::string_view input) {
   // them.
   if (++offered_ == 1) walk_stack_at_exit();
   if (is_loading_) scoreboard_.loaded = offered_;
+  std::string allowed;
+  if (!orders_.exclusions.empty()) {
+    Scenario scenario = decode(input);
+    if (orders_.exclusions.apply(scenario, std::hash<std::string_view>{}(input)))
+      input = allowed = encode(scenario);
+  }
   const std::size_t hash = std::hash<std::string_view>{}(input);
   if (offered_ > orders_.resume_at && !std::ranges::binary_search(orders_.killers, hash))
     passes(input);

@@ -1,12 +1,13 @@
-// Keeps a campaign's findings: it replays those that are stored, and confirms, groups and shrinks
-// the inputs that wait.
+// Keeps a campaign's findings: it replays those that are stored, and takes each input that waits
+// through the pipeline. Two failures are one finding if they have the same signature and needs.
 #pragma once
 
-#include <functional>
+#include <atomic>
+#include <mutex>
 
 #include "tenure/fuzz/campaign_folder.hpp"
 #include "tenure/properties/generator/scenarios.hpp"
-#include "tenure/properties/search/known_bugs.hpp"
+#include "tenure/properties/worker/worker.hpp"
 
 namespace tenure::fuzz {
 
@@ -15,45 +16,53 @@ class Triage {
  public:
   struct Listener {
     std::function<void(const Violation&)> on_failure;  // of a new kind, before it is shrunk
-    std::function<void(const Finding&, const FindingRecord&)> on_finding;
+    std::function<void(const FindingRecord&)> on_finding;
     // A finding stays open though it passes, for this reason.
     std::function<void(const FindingRecord&, const std::string&)> on_doubt;
   };
 
-  Triage(const CampaignFolder& folder, CampaignState& state, Inbox& inbox,
+  Triage(const CampaignFolder& folder, CampaignState& state, Inbox& inbox, Ingredients without,
          std::optional<std::chrono::duration<double>> timeout, Listener listener);
 
   [[nodiscard]] const Plan& plan() const { return plan_; }
-  [[nodiscard]] const SubjectSpec& fuzzed() const { return sanitized_.spec(); }
+  [[nodiscard]] const SubjectSpec& fuzzed() const { return fuzzed_.spec(); }
   void watch(std::optional<std::chrono::steady_clock::time_point> deadline,
              const std::function<void()>& heartbeat);
 
+  // Fills in the plan's measures.
+  void measure_subject();
   void replay_findings();
   void clear_inbox();
 
+  // What keeps the fuzzers away from the open findings. Any thread may ask.
+  [[nodiscard]] Exclusions exclusions() const;
+  std::atomic<unsigned> revision = 0;  // of that
+
  private:
-  struct Replay {
-    Worker* worker;
-    Violation violation;
-    bool at_once;  // in the first round
+  struct Failure {
+    Worker* worker = nullptr;
+    Counterexample found;
   };
-  std::optional<Replay> replay(Scenario& scenario, int rounds, bool sanitized_first = false);
-  bool account_for(Scenario& scenario, const std::optional<Violation>& seen, int rounds);
-  bool is_known(Worker& worker, const Finding& finding);
-  void record(Worker& worker, const Finding& finding);
-  KnownBugs& bugs_of(const Worker& worker) {
-    return worker.spec().sanitized ? sanitized_bugs_ : plain_bugs_;
-  }
+
+  std::optional<Failure> replay(Scenario scenario, const std::optional<Recorded>& recorded,
+                                std::optional<std::uint64_t> repeat = std::nullopt);
+  void replay_finding(FindingRecord& record);
+  void account_for(const std::filesystem::path& input, Failure failure);
+  const FindingRecord* explain_by_trial(Failure& failure);
+  const FindingRecord& record(const Failure& failure);
+  void revise_exclusions();
 
   const CampaignFolder& folder_;
   CampaignState& state_;
+  std::vector<FindingRecord>& records_ = state_.findings.records;
   Inbox& inbox_;
   Listener listener_;
-  Worker sanitized_;
+  Worker fuzzed_;
   Worker plain_;
-  KnownBugs sanitized_bugs_;
-  KnownBugs plain_bugs_;
   Plan plan_;
+  const std::vector<std::filesystem::path> left_over_ = inbox_.waiting();  // from an earlier run
+  mutable std::mutex mutex_;
+  Exclusions exclusions_;
 };
 
 }  // namespace tenure::fuzz

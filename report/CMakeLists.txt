@@ -1,6 +1,6 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 tenure_library(report ${sources})
-target_link_libraries(tenure_report PUBLIC tenure::properties)
+target_link_libraries(tenure_report PUBLIC tenure::search)
 
 # The page's HTML, with its style and script inside, becomes a string literal.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS

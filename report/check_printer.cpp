@@ -33,8 +33,7 @@ void CheckPrinter::file_failed(const std::string& name, const FindingRecord& rec
   if (!record.finding) return;
   print(out_, fmt::format("{} {}\n\n{}shrink    {} -o smallest.gc\n\n",
                           record.standing == Standing::known ? "KNOWN" : "FAILED", name,
-                          describe(record.finding->violation, record.finding->scenario),
-                          command_.to("shrink", record.file)));
+                          describe(*record.finding), command_.to("shrink", record)));
 }
 
 void CheckPrinter::case_failed(std::uint64_t index, const FindingRecord& record) {
@@ -48,29 +47,33 @@ void CheckPrinter::shrinking(const Finding& best) {
   if (progress_) progress_->show_shrinking(best);
 }
 
-void CheckPrinter::shrunk(std::uint64_t index, const Scenario& from, const FindingRecord& record) {
+void CheckPrinter::shrunk(std::uint64_t index, const Scenario& from, const CheckResults& results) {
+  const FindingRecord& record = results.findings.records.back();
   if (!record.finding) return;
-  const Finding& finding = *record.finding;
+  const Counterexample& found = *record.finding;
   activity_.clear();
-  print(out_,
-        fmt::format("FAILED in case {}. {}\n\n{}", grouped(index + 1),
-                    finding.flaky ? "It is flaky: it does not fail every time in a fresh process, "
-                                    "so here it is unshrunk. If it never does, an earlier case "
-                                    "damaged the process, and --sanitized may say which."
-                                  : format_shrinking(from, finding) + ":",
-                    format_counterexample(finding)));
-  if (record.file.empty()) return;
-  print(out_, fmt::format("saved     {}\nreplay    {}\n", record.file,
-                          command_.to("check", record.file)));
+  std::string text = fmt::format("FAILED in case {}. {}:\n\n{}{}", grouped(index + 1),
+                                 format_shrinking(from, found), format_counterexample(found),
+                                 format_saved(record, command_));
+  if (found.recurrence.earlier_cases != 0)
+    text +=
+        fmt::format("repeat    this search, with --seed {} --jobs 1\n", results.seed.value_or(0));
+  for (const FindingRecord& known : results.findings.records) {
+    if (known.standing != Standing::known || known.signature != record.signature) continue;
+    text += fmt::format(
+        "compare   {}, which has the same signature. If the two are one bug, keep "
+        "only the needs that they share\n",
+        known.file);
+  }
+  print(out_, text);
 }
 
 void CheckPrinter::finished(const CheckResults& results) {
   activity_.clear();
   std::string text;
   for (const FindingRecord& record : results.findings.records) {
-    if (!results.seed || record.standing != Standing::known || record.cases == 0) continue;
-    text += fmt::format("KNOWN {} in {}, as in {}\n", record.signature,
-                        counted(record.cases, "case"), record.file);
+    if (results.seed && record.standing == Standing::known)
+      text += fmt::format("KNOWN {} in {}\n", record.signature, record.file);
   }
   print(out_, text + format_summary(results));
 }

@@ -18,7 +18,7 @@ class CheckPrinter : public CheckListener {
   void file_failed(const std::string& name, const FindingRecord& record) override;
   void case_failed(std::uint64_t index, const FindingRecord& record) override;
   void shrinking(const Finding& best) override;
-  void shrunk(std::uint64_t index, const Scenario& from, const FindingRecord& record) override;
+  void shrunk(std::uint64_t index, const Scenario& from, const CheckResults& results) override;
   void finished(const CheckResults& results);
 
  private:

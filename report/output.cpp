@@ -9,11 +9,11 @@ void Reports::attempt(const std::function<void()>& write) {
   try {
     write();
   } catch (const Interrupted&) {
-    status_ = exit_status(Conclusion::interrupted);
+    status_ = static_cast<int>(Conclusion::interrupted);
   } catch (const std::exception& error) {
     std::fflush(stdout);
     say(stderr, "tenure: {}\n", error.what());
-    status_ = exit_status(Conclusion::unchecked);
+    status_ = static_cast<int>(Conclusion::unchecked);
   }
 }
 

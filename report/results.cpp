@@ -46,8 +46,7 @@ std::string format_coverage(const CheckResults& results) {
   text += format_shortfalls(results.shortfalls);
   if (tally.exactness.hidden + tally.exactness.loose != 0)
     text += format_exactness(tally.exactness) + "\n";
-  for (const std::string& check : not_checked(results.profile, tally.omissions))
-    text += "not checked: " + check + "\n";
+  text += format_not_checked(all_not_checked(results));
   const bool ran_model =
       std::ranges::any_of(tally.outcomes, [](std::uint64_t count) { return count != 0; });
   if (!ran_model || !results.seed) return text;
@@ -58,11 +57,34 @@ std::string format_coverage(const CheckResults& results) {
 
 }  // namespace
 
-std::string CommandLine::to(std::string_view verb, const std::string& file) const {
-  if (file.empty()) return "";
-  return fmt::format("{} {} {} {}{}", shell_quoted(program), verb, shell_quoted(file),
-                     subject_arguments(subject),
-                     policy ? " --policy " + shell_quoted(*policy) : "");
+std::string CommandLine::to(std::string_view verb, const FindingRecord& record) const {
+  if (record.file.empty()) return "";
+  SubjectSpec build = subject;
+  build.sanitized = record.sanitized;
+  return fmt::format("{} {} {} {}{}", shell_quoted(program), verb, shell_quoted(record.file),
+                     subject_arguments(build), policy ? " --policy " + shell_quoted(*policy) : "");
+}
+
+std::vector<std::string> not_checked(const Exclusions& exclusions,
+                                     const std::map<std::string, std::uint64_t>& ignored) {
+  std::vector<std::string> lines;
+  if (!exclusions.without.empty()) lines.push_back(to_string(exclusions.without) + " (--without)");
+  for (const Ingredients& needs : exclusions.known) {
+    lines.push_back(fmt::format("cases with {}{} (what a known bug needs)",
+                                needs.size() > 1 ? "all of " : "", to_string(needs)));
+  }
+  for (const auto& [signature, cases] : ignored) {
+    lines.push_back(
+        fmt::format("{}, which ended {} (--ignore)", signature, counted(cases, "case")));
+  }
+  return lines;
+}
+
+std::vector<std::string> all_not_checked(const CheckResults& results) {
+  std::vector<std::string> lines = not_checked(results.exclusions, results.ignored);
+  std::ranges::copy(tenure::not_checked(results.profile, results.tally.omissions),
+                    std::back_inserter(lines));
+  return lines;
 }
 
 std::string format_exactness(const Exactness& exactness) {
@@ -72,9 +94,9 @@ std::string format_exactness(const Exactness& exactness) {
                      grouped(exactness.loose));
 }
 
-std::string format_counterexample(const Finding& finding) {
+std::string format_counterexample(const Counterexample& found) {
   constexpr std::size_t shown_at_each_end = 100;
-  const std::string scenario = format_scenario(finding.scenario);
+  const std::string scenario = format_scenario(found.scenario);
   const std::size_t count = std::ranges::count(scenario, '\n');
   std::string text;
   std::istringstream lines(scenario);
@@ -87,13 +109,31 @@ std::string format_counterexample(const Finding& finding) {
                           counted(count - 2 * shown_at_each_end, "more line"));
     }
   }
-  return text + "\n" + describe(finding.violation, finding.scenario);
+  constexpr std::size_t screenful = 40;
+  const bool is_shrunk = !found.interrupted && found.recurrence.failures != 0 && count <= screenful;
+  return is_shrunk ? text + "\n" + describe(found) : describe(found) + "\n" + text + "\n";
 }
 
-std::string format_shrinking(const Scenario& from, const Finding& finding) {
-  const char* early = interrupted ? " before Ctrl-C" : " in the time that --shrink-time allows";
+std::string format_saved(const FindingRecord& record, const CommandLine& command) {
+  if (record.file.empty()) return "";
+  std::error_code absent;
+  const std::string output = output_file(record.file);
+  return fmt::format("saved     {}\n{}replay    {}\n", record.file,
+                     std::filesystem::exists(output, absent) ? "output    " + output + "\n" : "",
+                     command.to("check", record));
+}
+
+std::string format_shrinking(const Scenario& from, const Counterexample& found) {
+  if (found.recurrence.failures == 0) {
+    return "It is flaky: it did not fail again, so here it is unshrunk. An earlier case may have "
+           "damaged the process, and --sanitized may say which";
+  }
+  const char* early = interrupted ? " before Ctrl-C, so it is not minimal"
+                      : found.needs
+                          ? ", which is too long to be sure of, so it may not be minimal"
+                          : " in the time that --shrink-time allows, so it is not minimal";
   return fmt::format("Shrunk from {} to {}{}", counted(count_statements(from), "statement"),
-                     count_statements(finding.scenario), finding.interrupted ? early : "");
+                     count_statements(found.scenario), found.interrupted ? early : "");
 }
 
 std::string format_shortfalls(const std::vector<Shortfall>& shortfalls) {
@@ -108,12 +148,18 @@ std::string format_shortfall(const Shortfall& shortfall) {
                      grouped(shortfall.of), shortfall.measure);
 }
 
+std::string format_not_checked(const std::vector<std::string>& checks) {
+  std::string text;
+  for (const std::string& check : checks) text += "not checked: " + check + "\n";
+  return text;
+}
+
 std::string format_cases(const CheckResults& results) {
   const Cases& cases = results.cases;
-  const std::uint64_t known = results.known_cases();
+  const std::uint64_t known = results.ignored_cases();
   return fmt::format("{}: {} passed, {} failed{}, {} unfinished", counted(cases.started(), "case"),
                      grouped(cases.passed), grouped(cases.failed),
-                     known != 0 ? fmt::format(" ({} known)", grouped(known)) : "",
+                     known != 0 ? fmt::format(" ({} ignored)", grouped(known)) : "",
                      grouped(cases.unfinished));
 }
 
@@ -131,7 +177,10 @@ std::string format_summary(const CheckResults& results) {
     case Conclusion::interrupted:
       return "INTERRUPTED after " + totals + format_coverage(results);
     case Conclusion::unchecked:
-      return fmt::format("NOT CHECKED: no case put the subject to work and ran to its end\n{}",
+      return fmt::format("NOT CHECKED: {}\n{}",
+                         results.cases.passed + results.cases.unfinished != 0 && !results.seed
+                             ? "a file needs a build that the subject lacks"
+                             : "no case put the subject to work and ran to its end",
                          cases);
     case Conclusion::failed:
       break;

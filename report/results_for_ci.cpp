@@ -18,9 +18,12 @@ constexpr std::string_view junit_start = R"(<?xml version="1.0" encoding="UTF-8"
 <testsuites>
   <testsuite name="tenure")";
 
-OrderedJson to_json(const std::string& name, const FindingRecord& record, const Finding& finding,
-                    const CommandLine& command) {
+OrderedJson to_json(const std::string& name, const FindingRecord& record,
+                    const Counterexample& finding, const CommandLine& command) {
   const Violation& violation = finding.violation;
+  constexpr std::array processes{"any", "fresh", "used"};
+  OrderedJson needs = finding.needs ? OrderedJson::array() : OrderedJson();
+  for (const Ingredient& need : finding.needs.value_or(Ingredients{})) needs.push_back(need.name);
   return {{"name", name},
           {"rule", name_of(violation.rule)},
           {"signature", violation.signature()},
@@ -32,12 +35,17 @@ OrderedJson to_json(const std::string& name, const FindingRecord& record, const 
           {"standing", name_of(record.standing)},
           {"cases", record.cases},
           {"known", record.standing == Standing::known},
-          {"flaky", finding.flaky},
+          {"flaky", finding.recurrence.is_flaky()},
+          {"failures", finding.recurrence.failures},
+          {"runs", finding.recurrence.runs},
+          {"process", processes.at(static_cast<std::size_t>(finding.recurrence.process))},
+          {"needs", needs},
+          {"interrupted", finding.interrupted},
           {"statements", count_statements(finding.scenario)},
           {"steps", count_steps(finding.scenario.statements)},
           {"scenario", format_scenario(finding.scenario)},
           {"file", record.file},
-          {"replay", command.to("check", record.file)}};
+          {"replay", command.to("check", record)}};
 }
 
 std::string escaped(std::string_view text) {
@@ -52,6 +60,17 @@ std::string escaped(std::string_view text) {
     }
   }
   return xml;
+}
+
+// Jenkins shows only what follows the last dot.
+std::string class_name(const SubjectSpec& subject) {
+  std::string name = subject.name;
+  if (const std::size_t suffix = name.find(".so"); suffix != std::string::npos) {
+    name.erase(suffix, 3);
+    name.erase(0, name.rfind('/', suffix) + 1);
+  }
+  std::ranges::replace(name, '.', '_');
+  return name;
 }
 
 // What stands inside a <testcase>: its element's name, and the element.
@@ -71,8 +90,8 @@ std::pair<std::string_view, std::string> junit_outcome(const CheckResults& resul
   const FindingRecord& record = results.findings.records.at(*test.record);
   const bool known = record.standing == Standing::known;
   return element(known ? "skipped" : "failure", (known ? "known: " : "") + record.signature,
-                 format_counterexample(record.finding.value_or(Finding{})) + "replay    " +
-                     command.to("check", record.file));
+                 format_counterexample(record.finding.value_or(Counterexample{})) + "replay    " +
+                     command.to("check", record));
 }
 
 }  // namespace
@@ -88,7 +107,7 @@ std::string format_json(const CheckResults& results, const CommandLine& command)
       {"cases_passed", results.cases.passed},
       {"cases_failed", results.cases.failed},
       {"cases_unfinished", results.cases.unfinished},
-      {"cases_known", results.known_cases()},
+      {"cases_known", results.ignored_cases()},
       {"steps", tally.steps},
       {"seconds", results.time.count()},
       {"seconds_to_first_failure",
@@ -98,7 +117,7 @@ std::string format_json(const CheckResults& results, const CommandLine& command)
       {"unasked_collections", tally.unasked_collections},
       {"hidden_steps", tally.exactness.hidden},
       {"loose_steps", tally.exactness.loose},
-      {"not_checked", not_checked(results.profile, tally.omissions)},
+      {"not_checked", all_not_checked(results)},
       {"hardly_exercised", OrderedJson::array()},
       {"no_longer_failing", OrderedJson::array()},
       {"findings", OrderedJson::array()}};
@@ -142,8 +161,9 @@ std::string format_junit(const CheckResults& results, const CommandLine& command
   for (const CheckResults::Test& test : results.tests) {
     const auto [kind, outcome] = junit_outcome(results, test, command);
     ++counts[kind];
-    tests += fmt::format("    <testcase classname=\"tenure.{}\" name=\"{}\">{}</testcase>\n",
-                         escaped(results.subject.name), escaped(test.name), outcome);
+    tests += fmt::format(
+        "    <testcase classname=\"tenure.{}\" name=\"{}\" time=\"{:.3f}\">{}</testcase>\n",
+        escaped(class_name(results.subject)), escaped(test.name), test.time.count(), outcome);
   }
   std::string properties;
   const auto add = [&](std::string_view name, const auto& value) {
@@ -154,6 +174,7 @@ std::string format_junit(const CheckResults& results, const CommandLine& command
   add("cases_passed", results.cases.passed);
   add("cases_failed", results.cases.failed);
   add("cases_unfinished", results.cases.unfinished);
+  for (const std::string& each : all_not_checked(results)) add("not_checked", escaped(each));
   for (const Shortfall& each : results.shortfalls)
     add("hardly_exercised", escaped(format_shortfall(each)));
   return fmt::format(R"({} tests="{}" failures="{}" errors="{}" skipped="{}" time="{:.3f}">

@@ -9,8 +9,8 @@
 
 #include "tenure/fuzz/encoding.hpp"
 #include "tenure/properties/search/case_source.hpp"
-#include "tenure/properties/search/crew.hpp"
 #include "tenure/properties/search/measure.hpp"
+#include "tenure/properties/search/pipeline.hpp"
 #include "tenure/properties/search/search.hpp"
 #include "tenure/properties/shrinker/shrinker.hpp"
 #include "trial.hpp"
@@ -84,8 +84,8 @@ class Fuzzer {
   Scenario shrunk(const Scenario& scenario) {
     Worker plain(trial_.subject());
     const auto seen = plain.check(scenario, {.lenient = true}).violation;
-    return shrink(seen ? plain : worker_, scenario, seen.value_or(violation_),
-                  {.keep_policy = false})
+    return investigate(seen ? plain : worker_, {scenario, seen.value_or(violation_)},
+                       {.keep_policy = false})
         .scenario;
   }
 
@@ -183,7 +183,8 @@ Catch with_rapidcheck(const Trial& trial) {
   if (!stop) return result;
   result.at_defaults = !trial.fault.needs_sanitizer && result.cases <= default_cases(plan);
   const Scenario found = source.make(stop->index).scenario;
-  result.counterexample = shrink(worker, found, stop->violation, {.keep_policy = false}).scenario;
+  result.counterexample =
+      investigate(worker, {found, stop->violation}, {.keep_policy = false}).scenario;
   return result;
 }
 

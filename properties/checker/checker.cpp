@@ -1,5 +1,6 @@
 #include "tenure/properties/checker/checker.hpp"
 
+#include "tenure/properties/checker/call_names.hpp"
 #include "tenure/properties/checker/last_check.hpp"
 #include "tenure/properties/checker/session.hpp"
 
@@ -16,7 +17,10 @@ Verdict run_session(const tenure_subject& subject, const Profile& profile, const
     position->heap_bytes.store(capacities(settings).total(), std::memory_order_relaxed);
     position->beat();
   }
-  const tenure_subject all = whole(subject);
+  tenure_subject all = whole(subject);
+  // A search has no time for this, and what it finds is run again.
+  std::optional<CallNames> names;
+  if (all.add_finalizer != nullptr && !options.hasty) names.emplace(all);
   Session session(all, profile, scenario, std::move(settings), options);
   Verdict verdict = session.run();
   if (options.position != nullptr) options.position->closing = true;

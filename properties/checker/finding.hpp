@@ -17,8 +17,7 @@ struct Case {
 struct Finding {
   Scenario scenario;
   Violation violation;
-  bool flaky = false;        // it did not fail again in a fresh process, so it is as it was found
-  bool interrupted = false;  // by Ctrl-C: this is the best so far
+  bool interrupted = false;  // shrinking ended early: this is the best so far, and not minimal
   std::uint64_t attempts = 0;
 };
 

@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "tenure/properties/checker/breach.hpp"
 #include "tenure/scenario/input_error.hpp"
 #include "tenure/scenario/text/flags.hpp"
 
@@ -162,7 +163,13 @@ Space OpenHeap::space_of(const tenure_object& object) const {
 }
 
 void OpenHeap::impossible(std::string_view answer) const {
-  throw InputError(fmt::format("subject {} gave an impossible answer: {}", subject.name, answer));
+  // Its numbers vary from case to case.
+  const std::string_view kind = answer.substr(0, answer.find_first_of("0123456789"));
+  throw Breach{{.rule = Rule::contract,
+                .what = fmt::format("subject {}", subject.name),
+                .expected = "what subject.h allows",
+                .actual = fmt::format("it gave an impossible answer: {}", answer),
+                .frame = std::string(kind.substr(0, kind.find_last_not_of(' ') + 1))}};
 }
 
 }  // namespace tenure

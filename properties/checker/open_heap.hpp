@@ -61,9 +61,9 @@ class OpenHeap {
   void load_all(tenure_ref object, std::uint32_t count, std::vector<tenure_ref>& out) const;
   void copy(tenure_ref source, tenure_ref target, const Statement& statement) const;
 
-  // Throws InputError: it is the adapter that is wrong, and not the collector.
+  // Throws Breach, though it is the adapter that is wrong, and not the collector.
   [[noreturn]] void impossible(std::string_view answer) const;
-  // Throws InputError unless `space` is one of the four.
+  // Throws Breach unless `space` is one of the four.
   [[nodiscard]] Space space_of(const tenure_object& object) const;
 
   const tenure_subject& subject;

@@ -103,6 +103,7 @@ void Session::finish() {
   seen_.collected = scene_.may_put_off = false;
   try {
     walk(usage_, std::nullopt, {}, seen_);
+    if (deferred_) rethrow_deferred();
   } catch (Breach& breach) {
     breach.violation.reasons.emplace_back("it showed in the walk of the heap that ends each run");
     throw;

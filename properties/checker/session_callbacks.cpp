@@ -1,6 +1,7 @@
 // What a subject may ask of the program in the middle of a call: a finalizer, or leave to allocate.
 #include <cstring>
 
+#include "tenure/properties/checker/call_names.hpp"
 #include "tenure/properties/checker/session.hpp"
 
 namespace tenure {
@@ -10,7 +11,8 @@ void Session::on_finalize(std::uint64_t token, tenure_ref object) noexcept {
   ++finalizers_running_;
   try {
     if (!may_collect_)
-      heap_.impossible("it called finalize() from a function that may not collect");
+      heap_.impossible(
+          fmt::format("it called finalize() from {}, which may not collect", current_call()));
     if (options_.position != nullptr) options_.position->beat();
     heard_ = true;
     ObjectId id{static_cast<std::uint32_t>(token)};

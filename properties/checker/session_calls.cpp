@@ -37,7 +37,9 @@ bool Session::perform(const Statement& statement, ObjectId /*fresh*/) {
                  ? Held{graph_.value(statement.target), read_root(statement.target)}
                  : Held{graph_.value(statement.source), source};
   oracles_.tell([&](auto& oracle) { oracle.beginning(statement); });
-  return done_ = call(statement, source);
+  done_ = call(statement, source);
+  if (deferred_) rethrow_deferred();
+  return done_;
 }
 
 bool Session::call(const Statement& statement, tenure_ref source) {
@@ -185,6 +187,7 @@ void Session::settle(const Statement& statement, ObjectId fresh) {
   }
   if (fresh != null_object && result_ != 0) write_root(statement.target, result_);
   if (subject_.release != nullptr) subject_.release(heap_.heap);
+  if (deferred_) rethrow_deferred();
 }
 
 tenure_ref Session::read_root(Variable variable) {

@@ -42,6 +42,7 @@ constexpr std::array<Wording, rule_count> wordings{{
     {"pinned-stays", "a pinned object does not move"},
     {"expect", "the scenario's expect lines hold"},
     {"log", "the log has one whole line for each step of its scenario"},
+    {"contract", "the adapter keeps to subject.h"},
     {"crash", "the collector does not crash"},
     {"hang", "every step ends"},
     {"memory-blow-up", "the collector's memory stays near the size of its heap"},

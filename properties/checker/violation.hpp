@@ -44,6 +44,7 @@ enum class Rule : std::uint8_t {
   // The rest.
   expectation,
   log,
+  contract,
   crash,
   hang,
   memory_blow_up,

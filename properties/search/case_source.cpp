@@ -8,11 +8,13 @@ void CaseSource::take(Measured measured) {
 }
 
 Case CaseSource::make(std::uint64_t index) const {
-  if (index == unmeasured_cases && failed_trial) return {failed_trial->scenario};
-  if (index >= unmeasured_cases) return generate_case(plan, seed, index);
-  Plan unmeasured = plan;
-  unmeasured.measures = {};
-  return generate_case(unmeasured, seed, index);
+  std::optional<Plan> unmeasured;
+  if (index < unmeasured_cases) unmeasured.emplace(plan).measures = {};
+  Case made = index == unmeasured_cases && failed_trial
+                  ? Case{failed_trial->scenario}
+                  : generate_case(unmeasured ? *unmeasured : plan, seed, index);
+  exclusions.apply(made.scenario, seed + index);
+  return made;
 }
 
 std::string CaseSource::packed() const { return protocol::Message::pack(*this); }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "tenure/properties/generator/scenarios.hpp"
+#include "tenure/properties/search/ingredients.hpp"
 #include "tenure/properties/search/measure.hpp"
 #include "tenure/properties/worker/serve.hpp"
 
@@ -13,6 +14,7 @@ constexpr std::uint64_t unmeasured_cases = 200;
 struct CaseSource {
   Plan plan;
   std::uint64_t seed = 0;
+  Exclusions exclusions{};
   std::optional<Finding> failed_trial = std::nullopt;  // of measuring: it is the next case
 
   void take(Measured measured);
@@ -38,7 +40,7 @@ void fields(Archive& a, Finding& f) {
 
 template <class Archive>
 void fields(Archive& a, CaseSource& s) {
-  a(s.plan, s.seed, s.failed_trial);
+  a(s.plan, s.seed, s.exclusions, s.failed_trial);
 }
 
 }  // namespace tenure

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <filesystem>
 #include <functional>
+#include <map>
 
 #include "tenure/properties/generator/scenarios.hpp"
 #include "tenure/properties/search/exercise.hpp"
@@ -15,8 +16,11 @@ using Seconds = std::chrono::duration<double>;
 
 struct CheckJob {
   std::optional<Policy> policy;
-  std::vector<std::filesystem::path> known;  // counterexamples that do not fail the run
+  std::vector<std::filesystem::path> known;  // counterexamples of bugs to step around
+  Ingredients without;
+  std::vector<std::string> ignored;          // signatures
   std::vector<std::filesystem::path> files;  // without any, cases are generated
+  std::optional<std::uint64_t> repeat;       // runs of each
   std::uint64_t seed = 0;
   std::optional<std::uint64_t> cases;
   std::optional<Seconds> time;
@@ -33,6 +37,7 @@ struct CheckResults {
     std::string name;
     std::optional<std::size_t> record = std::nullopt;  // its finding
     bool has_evidence = true;                          // if not, it has not passed
+    Seconds time{};
   };
 
   SubjectSpec subject;
@@ -45,13 +50,15 @@ struct CheckResults {
   Evidence evidence;
   Tally tally;
   std::vector<Shortfall> shortfalls;
+  Exclusions exclusions;
+  std::map<std::string, std::uint64_t> ignored;  // the cases that each such signature ended
   Seconds time{};
   std::optional<Seconds> time_to_failure;  // of the first that is not known
   std::optional<ScenarioFile> sample;      // the first file that fails, or else the first
   std::optional<Scenario> sample_case;     // the counterexample, or else the last case
 
   [[nodiscard]] Conclusion conclusion() const { return findings.conclude(evidence); }
-  [[nodiscard]] std::uint64_t known_cases() const;
+  [[nodiscard]] std::uint64_t ignored_cases() const;
 };
 
 // Hears of a run as it goes.
@@ -67,7 +74,8 @@ class CheckListener {
   // A generated case, which has been saved and is still to be shrunk.
   virtual void case_failed(std::uint64_t index, const FindingRecord& record) = 0;
   virtual void shrinking(const Finding& best) = 0;
-  virtual void shrunk(std::uint64_t index, const Scenario& from, const FindingRecord& record) = 0;
+  // It is the last of the findings.
+  virtual void shrunk(std::uint64_t index, const Scenario& from, const CheckResults& results) = 0;
 };
 
 // Ctrl-C ends it early, with what it has so far. Throws InputError.

@@ -11,8 +11,8 @@ std::vector<Shortfall> hardly_exercised(const Tally& tally, const Cases& cases,
     if (static_cast<double>(share.count) < least_share * static_cast<double>(share.of))
       shortfalls.push_back(share);
   };
-  expect(0.75, {"whole cases", cases.passed, cases.passed + cases.failed,
-                "cases were not cut short by a known finding"});
+  expect(0.75, {"whole cases", cases.passed, cases.passed + cases.failed + tally.unfinished,
+                "cases ran to their end"});
   expect(0.75, {"statements", tally.steps, tally.steps + tally.skipped, "steps could run"});
   expect(0.5, {"allocation", tally.allocations, tally.allocations + tally.refusals,
                "allocations found room"});

@@ -42,6 +42,15 @@ std::size_t Findings::failures() const {
   return count(Standing::open) + count(Standing::flaky) + count(Standing::waiting);
 }
 
+int Findings::exit_status(Conclusion conclusion) const {
+  const auto is_the_adapters = [](const FindingRecord& record) {
+    return record.standing > Standing::waiting ||
+           record.signature.starts_with(name_of(Rule::contract));
+  };
+  const bool is_bad_input = failures() != 0 && std::ranges::all_of(records, is_the_adapters);
+  return static_cast<int>(is_bad_input ? Conclusion::unchecked : conclusion);
+}
+
 Conclusion Findings::conclude(const Evidence& evidence) const {
   if (failures() != 0) return Conclusion::failed;
   if (evidence.cut_short) return Conclusion::interrupted;

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "tenure/properties/checker/finding.hpp"
+#include "tenure/properties/search/counterexample.hpp"
 
 namespace tenure {
 
@@ -23,10 +23,10 @@ std::string_view name_of(Standing standing);
 struct FindingRecord {
   Standing standing = Standing::open;
   std::string signature;
-  std::string file;                               // that holds it, if one does
-  bool sanitized = false;                         // only the sanitized build shows it
-  std::uint64_t cases = 1;                        // that ran into it
-  std::optional<Finding> finding = std::nullopt;  // if this run has seen it fail
+  std::string file;                                      // that holds it, if one does
+  bool sanitized = false;                                // only the sanitized build shows it
+  std::uint64_t cases = 1;                               // that ran into it
+  std::optional<Counterexample> finding = std::nullopt;  // if this run has seen it fail
 };
 
 // How a run ends. Each value is its exit status.
@@ -38,13 +38,12 @@ enum class Conclusion : std::uint8_t {
 };
 // "passed"
 std::string_view name_of(Conclusion conclusion);
-constexpr int exit_status(Conclusion conclusion) { return static_cast<int>(conclusion); }
 
 // Every case that is started ends in one of three ways.
 struct Cases {
   std::uint64_t passed = 0;
-  std::uint64_t failed = 0;      // known findings included
-  std::uint64_t unfinished = 0;  // running when the time ran out, or at a signal
+  std::uint64_t failed = 0;      // those that are ignored included
+  std::uint64_t unfinished = 0;  // out of fuel, or running when the time ran out or at a signal
 
   [[nodiscard]] std::uint64_t started() const { return passed + failed + unfinished; }
 };
@@ -62,6 +61,8 @@ struct Findings {
   // Those that are open, flaky or waiting. One is enough to fail a run.
   [[nodiscard]] std::size_t failures() const;
   [[nodiscard]] Conclusion conclude(const Evidence& evidence) const;
+  // That of the conclusion. But an adapter that only breaks its contract is bad input.
+  [[nodiscard]] int exit_status(Conclusion conclusion) const;
 };
 
 }  // namespace tenure

@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "tenure/properties/search/measure.hpp"
+#include "tenure/properties/search/replay.hpp"
 
 namespace tenure {
 namespace {
@@ -32,6 +33,10 @@ class Ledger {
     return !stopped_ && !interrupted && (!deadline_ || Clock::now() < *deadline_);
   }
 
+  [[nodiscard]] bool ignores(const Worker::Stop& stop) const {
+    return std::ranges::count(search_.ignored, stop.violation.signature()) != 0;
+  }
+
   // Returns whether there are cases before `end` still to be run.
   bool extend_to(std::uint64_t end) {
     end_ = std::min(end, search_.cases);
@@ -51,11 +56,11 @@ class Ledger {
     return Batch{first, next_};
   }
 
-  void give(Worker& worker, std::uint64_t first, Stretch stretch) {
+  void give(std::uint64_t first, Stretch stretch) {
     const std::scoped_lock lock(mutex_);
-    failed_ |= stretch.stop && search_.known == nullptr;
+    failed_ |= stretch.stop && !ignores(*stretch.stop);
     waiting_.emplace(first, std::move(stretch));
-    while (!total_.stop && waiting_.contains(total_.cases.started())) add_next(worker);
+    while (!total_.stop && waiting_.contains(total_.cases.started())) add_next();
     if (search_.on_progress) search_.on_progress(total_.tally);
   }
 
@@ -66,8 +71,8 @@ class Ledger {
   }
 
   // A search that was cut short leaves gaps, and what came after a gap counts too.
-  SearchResult total(Worker& worker) && {
-    while (!total_.stop && !waiting_.empty()) add_next(worker);
+  SearchResult total() && {
+    while (!total_.stop && !waiting_.empty()) add_next();
     if (error_ && !total_.stop) std::rethrow_exception(error_);
     return std::move(total_);
   }
@@ -75,7 +80,7 @@ class Ledger {
  private:
   [[nodiscard]] bool has_more() const { return is_open() && !failed_ && next_ < end_; }
 
-  void add_next(Worker& worker) {
+  void add_next() {
     Stretch next = std::move(waiting_.extract(waiting_.begin()).mapped());
     total_.cases.passed += next.cases.passed;
     total_.cases.failed += next.cases.failed;
@@ -83,32 +88,12 @@ class Ledger {
     total_.tally += next.tally;
     total_.tally.cases = total_.cases.started();
     if (!next.stop) return;
-    // Until it has been recognized, it is the search's result.
-    const Worker::Stop& stop = total_.stop.emplace(std::move(*next.stop));
-    if (const auto bug = recognize(worker, stop)) {
-      ++total_.known[*bug];
-      total_.stop.reset();
+    if (ignores(*next.stop)) {
+      ++total_.ignored[next.stop->violation.signature()];
     } else {
+      total_.stop = std::move(next.stop);
       stopped_ = true;
     }
-  }
-
-  std::optional<std::string> recognize(Worker& worker, const Worker::Stop& stop) const {
-    if (search_.known == nullptr) return std::nullopt;
-    const Finding failure{search_.source.make(stop.index).scenario, stop.violation};
-    std::optional<std::string> bug = search_.known->guess(search_.source.plan.profile, failure);
-    // One that looks new would take the time to be shrunk in any case.
-    const std::chrono::duration<double> overtime = bug ? 800ms : search_.shrink_time;
-    if (deadline_)
-      worker.deadline = *deadline_ + std::chrono::duration_cast<Clock::duration>(overtime);
-    try {
-      bug = search_.known->recognize(worker, failure);
-    } catch (const Interrupted&) {
-      // The guess stands.
-    }
-    worker.deadline = deadline_;
-    worker.take_tally();
-    return bug;
   }
 
   const Search& search_;
@@ -147,15 +132,15 @@ void run_batches(Worker& worker, const Search& search, Ledger& ledger) {
     // Batches grow while they are quick, so that a slow subject's progress shows too.
     for (std::uint64_t count = 1; auto batch = ledger.take(count);) {
       const Clock::time_point start = Clock::now();
-      do {
+      for (bool goes_on = true; goes_on && batch->first < batch->end && ledger.is_open();) {
         Stretch stretch = run_stretch(worker, search, *batch);
+        goes_on = stretch.stop && ledger.ignores(*stretch.stop);
         const std::uint64_t first = batch->first;
         batch->first += stretch.cases.started();
-        const bool damaged = stretch.stop && is_damage(stretch.stop->violation.rule);
-        ledger.give(worker, first, std::move(stretch));
+        ledger.give(first, std::move(stretch));
         // The damage may reach beyond the heap, and the next case would get the blame.
-        if (damaged) worker.restart();
-      } while (batch->first < batch->end && search.known != nullptr && ledger.is_open());
+        if (goes_on) worker.restart();
+      }
       count = std::clamp<std::uint64_t>(Clock::now() - start < 200ms ? 2 * count : count / 2, 1,
                                         largest_batch);
     }
@@ -191,11 +176,7 @@ SearchResult search(const SubjectSpec& subject, Search& search) {
       // The cases so far are the result.
     }
   }
-  return std::move(ledger).total(worker);
-}
-
-Clock::time_point from_now(std::chrono::duration<double> time) {
-  return Clock::now() + std::chrono::duration_cast<Clock::duration>(time);
+  return std::move(ledger).total();
 }
 
 std::uint64_t default_cases(const Plan& plan) {

@@ -8,7 +8,7 @@
 #include <string>
 
 #include "tenure/properties/search/case_source.hpp"
-#include "tenure/properties/search/known_bugs.hpp"
+#include "tenure/properties/search/findings.hpp"
 #include "tenure/properties/worker/worker.hpp"
 
 namespace tenure {
@@ -18,23 +18,20 @@ struct Search {
   std::uint64_t cases = 0;
   std::optional<std::chrono::duration<double>> time = std::nullopt;  // whichever comes first
   unsigned jobs = 1;
-  KnownBugs* known = nullptr;  // failures that do not end the search
+  std::vector<std::string> ignored{};  // signatures of failures that do not end the search
   std::function<void(const Tally&)> on_progress = nullptr;
-  std::chrono::duration<double> shrink_time{30};  // past `time`, to tell a new bug from those
 };
 
 struct SearchResult {
   Tally tally;
   Cases cases;
-  std::optional<Worker::Stop> stop;            // the failing case with the lowest index
-  std::map<std::string, std::uint64_t> known;  // how many cases hit each known bug, by its name
+  std::optional<Worker::Stop> stop;              // the failing case with the lowest index
+  std::map<std::string, std::uint64_t> ignored;  // how many cases each signature ended
 };
 
 // Unless the time or Ctrl-C ends it, the result depends on the seed and not on the jobs.
 // It fills in the plan's measures. Throws InputError.
 SearchResult search(const SubjectSpec& subject, Search& search);
-
-std::chrono::steady_clock::time_point from_now(std::chrono::duration<double> time);
 
 // About ten seconds' worth.
 std::uint64_t default_cases(const Plan& plan);

@@ -25,6 +25,7 @@ struct CheckRequest {
   std::string log_path;
   Work fuel = unlimited;
   bool hasty = false;
+  std::optional<std::uint32_t> claims;
 };
 
 struct SearchRequest {
@@ -73,7 +74,7 @@ void fields(Archive& a, Scenario& scenario) {
 }
 template <class Archive>
 void fields(Archive& a, CheckRequest& r) {
-  a(r.scenario, r.lenient, r.log_path, r.fuel, r.hasty);
+  a(r.scenario, r.lenient, r.log_path, r.fuel, r.hasty, r.claims);
   // So that the worker can name those that its subject lacks.
   std::vector<std::string> names = names_in(r.scenario);
   a(names);

@@ -27,6 +27,7 @@ void answer(SubjectProcess& process, SourceReader read_source, Message& message,
     std::ofstream log(job.log_path);
     log << std::unitbuf;  // so that a crash leaves every line before it
     const CheckOptions options{.lenient = job.lenient,
+                               .claims = job.claims,
                                .log = log.is_open() ? &log : nullptr,
                                .fuel = job.fuel,
                                .hasty = job.hasty};

@@ -98,7 +98,8 @@ Verdict Worker::check(const Scenario& scenario, const Options& options) {
   Request request = Request::check;
   Message message;
   {
-    CheckRequest job{scenario, options.lenient, options.log_path, options.fuel, options.hasty};
+    CheckRequest job{scenario,     options.lenient, options.log_path,
+                     options.fuel, options.hasty,   options.claims};
     message(request, job);
   }
   for (int kills = 0;;) try {

@@ -39,6 +39,7 @@ class Worker {
     bool impatient = false;  // a short stall is a hang: for shrinking one
     Work fuel = unlimited;
     bool hasty = false;
+    std::optional<std::uint32_t> claims = std::nullopt;
   };
   Verdict check(const Scenario& scenario, const Options& options);
 

@@ -19,3 +19,7 @@ tenure_add_subject(unruly SOURCES unruly.c LIBRARIES pthread OPTIONS -Wno-unused
 
 add_executable(without_personality without_personality.c)
 set_target_properties(without_personality PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+add_library(fickle MODULE fickle.c)
+target_link_libraries(fickle PRIVATE tenure::subject)
+target_compile_options(fickle PRIVATE -g -gdwarf-4 -Wno-unused-parameter)

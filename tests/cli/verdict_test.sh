@@ -46,7 +46,7 @@ test_a_failure_is_announced_and_saved_before_it_is_shrunk() {
   cases_add_up
 
   exits 1 tenure check --subject "$ailing:copies-too-little" --seed 1 --save shrunk
-  [[ $(ls shrunk/*) == "$(sed -n 's/^saved  *//p' out)" ]] || fail "$(ls shrunk)"
+  [[ $(ls shrunk/*.gc) == "$(sed -n 's/^saved  *//p' out)" ]] || fail "$(ls shrunk)"
 }
 
 test_time_limits_hold_on_a_slow_subject() {
@@ -59,7 +59,8 @@ test_time_limits_hold_on_a_slow_subject() {
 
 test_a_known_crash_that_lets_nothing_be_checked_is_no_pass() {
   exits 1 tenure check --subject "$ailing:crashes-in-open" --seed 1 --save known
-  exits 2 tenure check --subject "$ailing:crashes-in-open" --cases 20 --known known --json --junit report.xml
+  exits 2 tenure check --subject "$ailing:crashes-in-open" --cases 20 --json --junit report.xml \
+    --ignore "$(sed -n 's/^# signature //p' known/*.gc)"
   says err '^NOT CHECKED'
   says out '"passed": false'
   says out '"cases_known": 20'
@@ -148,11 +149,6 @@ test_a_known_finding_is_not_fixed_by_a_run_that_could_not_show_it() {
   echo 'gc full' >idle.gc
   exits 0 tenure check idle.gc --subject "$unruly:refuses" --known known
   says err 'passes, but may not be fixed: line [0-9]+ cannot run'
-  sed -i '/^# found on/s/$/ --sanitized/' known/*
-  exits 0 tenure check known --subject "$unruly" --known known --json
-  says err 'may not be fixed: it was found with --sanitized'
-  says err 'may pass only for want of it'
-  says out '"no_longer_failing": \[\]'
 }
 
 test_an_error_leaves_no_earlier_pass_and_no_report_replaces_the_subject() {

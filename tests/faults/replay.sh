@@ -21,7 +21,8 @@ for patch in tests/faults/"$folder"/*.patch; do
   name=${folder:+$folder-}$name
   set -- check "$file" --subject "fault:$name"
   if grep -q '^Needs: sanitizer' "$patch"; then
-    output=$("$tenure" "$@" 2>&1) || fail "it shows without a sanitizer"
+    output=$(grep -v '^#' "$file" | "$tenure" check - --subject "fault:$name" 2>&1) ||
+      fail "it shows without a sanitizer"
     [ -n "$sanitized" ] || continue
     set -- "$@" --sanitized
   fi

@@ -8,15 +8,13 @@ endforeach()
 target_compile_definitions(subject_crooked PRIVATE HEAP_LIBRARY="$<TARGET_FILE:tenure_subject_heap>")
 
 tenure_test(harness_test SOURCES checker_test.cpp encoding_test.cpp fuzzer_test.cpp messages_test.cpp
-            runtime_test.cpp shrinker_test.cpp
+            runtime_test.cpp pipeline_test.cpp
             LIBRARIES tenure::fuzz)
 target_compile_definitions(harness_test PRIVATE TEST_SUBJECTS="${PROJECT_BINARY_DIR}/tests/")
 add_dependencies(harness_test subject_crooked subject_opaque subject_wayward tenure-worker
                  tenure_subject_heap)
 
-tenure_test(property_suites SOURCES ${PROJECT_SOURCE_DIR}/properties/suites/claims.cpp
-            LIBRARIES tenure::properties)
-add_dependencies(property_suites tenure-worker tenure_subject_heap)
+tenure_add_properties(heap heap "seed=1 max_success=500")
 
 add_library(subject_ailing MODULE ailing_subject.cpp)
 target_compile_definitions(subject_ailing PRIVATE HEAP_LIBRARY="$<TARGET_FILE:tenure_subject_heap>")

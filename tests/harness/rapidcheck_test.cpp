@@ -7,7 +7,7 @@
 
 #include "subjects.hpp"
 #include "tenure/properties/checker/probe.hpp"
-#include "tenure/properties/search/crew.hpp"
+#include "tenure/properties/search/pipeline.hpp"
 #include "tenure/properties/shrinker/order.hpp"
 #include "tenure/properties/shrinker/shrinker.hpp"
 #include "tenure/scenario/text/scenario_text.hpp"
@@ -41,8 +41,7 @@ TEST(RapidCheck, ends_where_the_command_does) {
         if (violation && !first) first = Finding{scenario, *violation};
         RC_ASSERT(!violation);
       }).at(0);
-  const Finding by_command =
-      shrink(worker, first.value().scenario, first.value().violation, {false});
+  const Finding by_command = investigate(worker, first.value(), {false});
   EXPECT_EQ(count_statements(by_command.scenario), 3U);
   EXPECT_EQ(statements_of(text), statements_of(format_scenario(by_command.scenario)));
   EXPECT_TRUE(check(subject, plan.profile, parse_scenario({"", text})).violation) << text;

@@ -41,14 +41,16 @@ void Claims::check(const Step& step, std::uint64_t minor_collections) {
     if (claimed(TENURE_EDEN_FIRST)) objects_go_to_eden_first(step);
     if (claimed(TENURE_SLIDING_OLD) && after.out_of_memory) memory_runs_out_only_when_full(step);
   }
-  if (after.collected) minor_runs_only_under_guarantee(step, minor_collections > 0);
 
   const std::uint64_t fulls = after.full_collections - before_.full_collections;
+  // Beside a full collection, a JVM counts a minor one that it refused, and not one that failed.
+  const bool is_counted = fulls == 0 || !profile_.has(TENURE_IS_JVM);
+  if (after.collected && is_counted) minor_runs_only_under_guarantee(step, minor_collections > 0);
   if (step.reports) {
     for (std::size_t i = 0; i < step.reports->size(); ++i) {
       collected((*step.reports)[i].kind, (*step.reports)[i].seen, snapshots_[i], step);
     }
-  } else if (minor_collections + fulls == 1) {
+  } else if (minor_collections + fulls == 1 && is_counted) {
     Observation without_fresh = after;
     if (after.placed) without_fresh.used[*after.placed] -= graph_[step.fresh].size;
     std::erase_if(without_fresh.objects,

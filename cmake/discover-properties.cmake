@@ -1,0 +1,21 @@
+# CTest includes this, and calls it for each subject. Only the built adapter knows which rules apply.
+function(tenure_discover_properties name program subject parameters)
+  execute_process(COMMAND ${program} ${subject} --gtest_list_tests
+                  OUTPUT_VARIABLE listing ERROR_QUIET RESULT_VARIABLE status)
+  if(NOT status EQUAL 0)
+    add_test(${name}.rules ${program} ${subject}) # which fails, and says why
+    return()
+  endif()
+  if(NOT DEFINED ENV{RC_PARAMS})
+    set(environment "RC_PARAMS=${parameters}")
+  endif()
+  string(REGEX MATCHALL "[A-Za-z0-9_.]+" words "${listing}")
+  foreach(word IN LISTS words)
+    if(word MATCHES "\\.$")
+      set(suite ${word})
+    else()
+      add_test(${name}.${suite}${word} ${program} ${subject} --gtest_filter=${suite}${word})
+      set_tests_properties(${name}.${suite}${word} PROPERTIES ENVIRONMENT "${environment}")
+    endif()
+  endforeach()
+endfunction()
