@@ -37,7 +37,7 @@ struct Playback {
 };
 
 // `log` is the one that the worker wrote on its way to this verdict.
-Playback playback_of_subject(Scenario scenario, std::string name, const Profile& declared,
+Playback playback_of_subject(Scenario scenario, std::string name, const Profile& profile,
                              const Verdict& verdict, LogFile log);
 // `violation` is what verify() made of this log.
 Playback playback_of_log(Scenario scenario, LogFile log, std::optional<Violation> violation);

@@ -103,6 +103,15 @@ test_a_run_warns_of_what_a_jvm_allocates_beside_the_program() {
   says err 'does not start with 64K of Eden'
 }
 
+test_an_out_of_memory_error_ends_a_program_where_the_story_has_it() {
+  # Once its finalizer has run, a full collection frees the first array.
+  printf '%s\n' 'flags -XX:+ExitOnOutOfMemoryError' 'a = new byte[7M]; finalize a; a = null' \
+    'gc full; gc full' 'a = new byte[7M]; b = new byte[7M]' 'c = new byte[7M]' 'gc full' >ends.gc
+  exits 0 tenure run ends.gc
+  says out '^end +an OutOfMemoryError ends the program at line 5$'
+  says out '^After 8 steps'
+}
+
 test_a_listing_is_refused_at_its_line() {
   refuses Branch.java 5 'cannot run this'
   refuses Branch.java 5 'cannot run this' --policy hotspot-17
