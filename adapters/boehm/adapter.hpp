@@ -90,14 +90,12 @@ void on_clean_stack(Action action) {
   call_on_clean_stack([](void* argument) { (*static_cast<Action*>(argument))(); }, &action);
 }
 
-// For a call that takes memory, where the interface allows no collection and no failure.
+// For a call that takes memory, where the interface allows no failure.
 template <class Action>
 void without_fail(const Heap& heap, Action action) {
-  GC_disable();
   GC_set_max_heap_size(0);
   on_clean_stack(action);
   GC_set_max_heap_size(heap.most_bytes);
-  GC_enable();
 }
 
 }  // namespace tenure::boehm

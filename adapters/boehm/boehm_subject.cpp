@@ -2,8 +2,11 @@
 // no fault. docs/subjects.md says what each name in a scenario stands for.
 #include <gc/gc.h>
 #include <gc/gc_mark.h>
+#include <unistd.h>
 
 #include <cstdlib>
+#include <string>
+#include <string_view>
 #include <utility>
 
 #include "adapter.hpp"
@@ -38,9 +41,21 @@ void make_first_tables() {
   GC_unregister_long_link(&object);
 }
 
+// Boehm takes dozens of settings from the environment, and a scenario must mean one thing in every
+// shell.
+void forget_environment() {
+  std::vector<std::string> names;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string_view text = *entry;
+    if (text.starts_with("GC_")) names.emplace_back(text.substr(0, text.find('=')));
+  }
+  for (const std::string& name : names) unsetenv(name.c_str());
+}
+
 // Returns why it cannot, or null.
 const char* start_library() {
   if (const char* const obstacle = image::enclose_library(may_map)) return obstacle;
+  forget_environment();
   setenv("GC_MARKERS", "1", 1);  // no threads
   GC_set_no_dls(1);              // no static data is a root
   GC_set_java_finalization(1);   // what an object reaches is kept for its finalizer, in any order
@@ -77,7 +92,9 @@ void* open_heap(const tenure_config* config) {
                       .most_bytes = config->eden_bytes + 2 * config->survivor_bytes +
                                     config->old_bytes + slack_bytes};
   make_roots(*open_one);
+  GC_disable();
   without_fail(*open_one, [&] { take_up_all_but(*open_one, config->eden_bytes + (16 << 10)); });
+  GC_enable();
   return open_one;
 }
 

@@ -44,9 +44,11 @@ std::uintptr_t add_root(void* context, std::uint32_t kind, tenure_ref object) {
   Heap& heap = heap_of(context);
   tenure_ref* cell = nullptr;
   if (kind == uncollectable) {
-    without_fail(heap,
-                 [&] { cell = static_cast<tenure_ref*>(GC_malloc_uncollectable(sizeof object)); });
-    GC_ptr_store_and_dirty(cell, as_pointer(object));
+    without_fail(heap, [&] {
+      void* const held = as_pointer(object);  // in a frame that Boehm scans
+      cell = static_cast<tenure_ref*>(GC_malloc_uncollectable(sizeof held));
+      GC_ptr_store_and_dirty(cell, held);
+    });
   } else {
     cell = cell_of(heap.unused_ranges.back());
     heap.unused_ranges.pop_back();
@@ -71,9 +73,11 @@ void remove_root(void* heap, std::uint32_t kind, std::uintptr_t token) {
 void set_weak_root(void* heap, std::uint32_t slot, tenure_ref value) {
   auto* const link = reinterpret_cast<void**>(heap_of(heap).weak_roots + slot);
   *link = as_pointer(value);
+  GC_disable();  // the interface allows no collection here
   without_fail(heap_of(heap), [&] {
     value != 0 ? GC_register_long_link(link, *link) : GC_unregister_long_link(link);
   });
+  GC_enable();
 }
 
 tenure_ref get_weak_root(void* heap, std::uint32_t slot, bool /*peek*/) {

@@ -25,6 +25,15 @@ Heap::Heap(const tenure_config& its_config) : config(its_config) {
   may_run_out = true;
 }
 
+// Lua would crash on a metatable that it has freed, in place of the finding that names the object.
+Heap::~Heap() {
+  const auto is_broken = [](const auto& each) {
+    return each != nullptr && each->ref != 0 && each->has_lost_a_part;
+  };
+  may_run_out = false;
+  if (std::ranges::none_of(objects_, is_broken)) lua_close(main);
+}
+
 // Lua does not say when it collects, but it leaves two traces. Whenever marking ends, it wipes each
 // stack above its top. And only a major collection visits an old table, and looks for its __mode.
 void Heap::await_collection() {

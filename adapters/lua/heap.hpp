@@ -52,6 +52,7 @@ struct Object {
 class Heap {
  public:
   explicit Heap(const tenure_config& config);
+  ~Heap();
 
   // Null unless Lua has yet to free it.
   [[nodiscard]] Object* find(tenure_ref ref) const {

@@ -10,7 +10,6 @@ void* open_heap(const tenure_config* config) {
   return nullptr;
 }
 
-// The state goes with its arena. It may be corrupt, so Lua does not get to walk it.
 void close_heap(void* heap) { delete &heap_of(heap); }
 
 void* payload(void* heap, tenure_ref ref) { return heap_of(heap)[ref].payload; }

@@ -78,7 +78,7 @@ tenure_ref allocate_as(void* heap, const tenure_request* request) {
   Runtime& runtime = runtime_of(heap);
   tenure_ref made = 0;
   runtime.attempt(
-      {}, [&] { made = runtime.adopt(make(runtime.mrb(), request->type, request->shape)); });
+      [&] { made = runtime.adopt(make(runtime.mrb(), request->type, request->shape)); });
   return made;
 }
 
@@ -89,8 +89,7 @@ tenure_ref allocate(void* heap, tenure_shape shape) {
 
 bool resize(void* heap, tenure_ref object, tenure_shape shape) {
   Runtime& runtime = runtime_of(heap);
-  return runtime.attempt({value_of(object)},
-                         [&] { set_length(runtime.mrb(), value_of(object), shape); });
+  return runtime.attempt([&] { set_length(runtime.mrb(), value_of(object), shape); });
 }
 
 void* payload(void* /*heap*/, tenure_ref object) {
@@ -123,9 +122,8 @@ void store_plainly(void* heap, tenure_ref object, std::uint32_t index, tenure_re
 bool store_by(void* heap, std::uint32_t way, tenure_ref object, std::uint32_t index,
               tenure_ref value) {
   Runtime& runtime = runtime_of(heap);
-  return runtime.attempt({value_of(object), value_of(value)}, [&] {
-    ways()[way].store(runtime, value_of(object), index, value_of(value));
-  });
+  return runtime.attempt(
+      [&] { ways()[way].store(runtime, value_of(object), index, value_of(value)); });
 }
 
 const tenure_way* declared_ways() {
@@ -162,7 +160,7 @@ std::uintptr_t add_root(void* heap, std::uint32_t kind, tenure_ref object) {
     mrb_gv_set(mrb, runtime.name(number), value_of(object));
     return runtime.name(number);
   }
-  runtime.attempt({value_of(object)}, [&] {
+  runtime.attempt([&] {
     runtime.commit();
     mrb_gc_register(mrb, value_of(object));
   });
@@ -189,7 +187,7 @@ constexpr std::uint32_t most_ratio = INT_MAX / 10;
 
 // One step, or in generational mode a whole minor collection.
 void advance(Runtime& runtime) {
-  runtime.attempt({}, [&] { mrb_incremental_gc(runtime.mrb()); });
+  runtime.attempt([&] { mrb_incremental_gc(runtime.mrb()); });
 }
 
 void step(void* heap, std::uint32_t work) {
@@ -215,7 +213,7 @@ void set_knob(void* heap, std::uint32_t knob, std::uint32_t value) {
   static constexpr std::array setters{"generational_mode=", "interval_ratio=", "step_ratio="};
   Runtime& runtime = runtime_of(heap);
   mrb_state* mrb = runtime.mrb();
-  runtime.attempt({}, [&] {
+  runtime.attempt([&] {
     runtime.commit();
     mrb_funcall(mrb, mrb_obj_value(mrb_module_get(mrb, "GC")), setters.at(knob), 1,
                 knob == 0 ? mrb_bool_value(value == 0) : mrb_fixnum_value(value));

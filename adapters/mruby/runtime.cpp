@@ -53,10 +53,8 @@ mrb_sym Runtime::name(std::uint32_t number) {
   return names_[number];
 }
 
-bool Runtime::attempt(std::initializer_list<mrb_value> arguments,
-                      const std::function<void()>& call) {
+bool Runtime::attempt(const std::function<void()>& call) {
   const mrb_gc before = mrb_->gc;
-  for (const mrb_value argument : arguments) mrb_gc_protect(mrb_, argument);
   const auto body = [](mrb_state* /*mrb*/, void* function) {
     (*static_cast<std::function<void()>*>(function))();
     return mrb_nil_value();

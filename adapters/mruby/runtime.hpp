@@ -5,7 +5,6 @@
 
 #include <cstdint>
 #include <functional>
-#include <initializer_list>
 #include <map>
 #include <vector>
 
@@ -37,9 +36,10 @@ class Runtime {
   // The name of the instance variable, or of the global, with this number.
   mrb_sym name(std::uint32_t number);
 
-  // Runs `call` with `arguments` in the arena. Only here may memory be refused, on which mruby
-  // collects, tries again and raises. It raises by longjmp, so `call` may own nothing.
-  bool attempt(std::initializer_list<mrb_value> arguments, const std::function<void()>& call);
+  // Runs `call`. Only here may memory be refused, on which mruby collects, tries again and raises.
+  // It raises by longjmp, so `call` may own nothing. The call's operands stay out of the arena,
+  // where they would be marked whether or not the program's own roots are.
+  bool attempt(const std::function<void()>& call);
   // From inside `call`: what follows cannot be undone. It may still be refused memory, and so
   // collect, but then gets it when it asks again.
   void commit() { must_finish_ = true; }
