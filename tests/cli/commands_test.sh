@@ -87,11 +87,12 @@ test_the_readme_shows_what_the_commands_do() {
     line=${line#\$ }
     line=${line%%#*}
     [[ $line != *' fuzz '* || -e $build/lib/tenure/tenure-fuzzer ]] || continue
+    [[ $line != *'--subject hotspot'* ]] || grep -q '^hotspot  *safety' <(tenure subjects) || continue
     line=${line/--time 60s/--time 2s}
     [[ $line != './dev run check '* || $line == *--* ]] || line+=' --cases 500'
     status=0
     eval "tenure ${line#./dev run }" >out 2>err </dev/null || status=$?
-    [[ $status == 0 || ($status == 1 && $line == *heap:*) || $line == *'--subject hotspot'* ]] || fail "$line"
+    [[ $status == 0 || ($status == 1 && $line == *heap:*) ]] || fail "$line"
     ((status != 1)) || cp out counterexample
     count=$((count + 1))
   done < <(grep -E '^(\$ )?\./dev run ' "$root/README.md")
