@@ -1,18 +1,21 @@
 #include "tenure/properties/checker/liveness.hpp"
 
 #include <algorithm>
+#include <iterator>
+#include <utility>
 
 namespace tenure {
 
 void Liveness::search() {
   stale_ = false;
   past_.resize(graph_.slots());
+  const std::unordered_set<ObjectId> suspects = uncleared_suspects();
   // An ephemeron whose key or holder has lapsed may have been cleared unseen.
   const auto unless_it_was = [&](Tick Past::*state) {
-    return [this, state](Link link, const WeakTable& table, const Entry& entry) {
+    return [&, state](Link link, const WeakTable& table, const Entry& entry) {
       const bool lapsed = is_known(state, entry.key, entry.since) ||
                           is_known(state, link.holder, entry.since) ||
-                          (state == &Past::doubted && suspects_.contains(entry.key));
+                          (state == &Past::doubted && suspects.contains(entry.key));
       return lapsed ? Reach::Hold::nothing : Reach::as_declared(link, table, entry);
     };
   };
@@ -26,13 +29,34 @@ void Liveness::search() {
   reach.add_finalizable();
   note(reach, &Past::unheld, graph_.ties().now);
   if (suspected_ == 0) return;
-  note(Reach(graph_, unless_it_was(&Past::doubted), suspects_), &Past::doubted, suspected_);
-  for (const ObjectId id : suspects_) past_[id].doubted = suspected_;
+  note(Reach(graph_, unless_it_was(&Past::doubted), suspects), &Past::doubted, suspected_);
+  for (const ObjectId id : suspects) past_[id].doubted = suspected_;
+}
+
+std::unordered_set<ObjectId> Liveness::uncleared_suspects() const {
+  std::unordered_set<ObjectId> left = suspects_;
+  if (left.empty() || is_blind_) return left;
+  Marks seen(graph_.slots());
+  std::vector<ObjectId> pending;
+  std::ranges::copy_if(graph_.roots(), std::back_inserter(pending),
+                       [&](ObjectId id) { return !suspects_.contains(id); });
+  while (!pending.empty()) {
+    const ObjectId id = pending.back();
+    pending.pop_back();
+    if (std::exchange(seen[id], 1) != 0) continue;
+    left.erase(id);
+    const std::vector<ObjectId>& refs = graph_[id].refs;
+    for (std::uint32_t index = 0; index < refs.size(); ++index) {
+      if (seen[refs[index]] == 0 && !given_a_suspect_.contains({id, index}))
+        pending.push_back(refs[index]);
+    }
+  }
+  return left;
 }
 
 bool Liveness::has_been(Tick Past::*state, ObjectId id, Tick since) {
   if (id == null_object) return false;
-  if (!is_known(state, id, since) && stale_) {
+  if (stale_ && !is_known(state, id, since) && !is_known(&Past::doubted, id, since)) {
     fuel_.burn(graph_.slots() / 4);
     search();
   }
@@ -42,47 +66,72 @@ bool Liveness::has_been(Tick Past::*state, ObjectId id, Tick since) {
   return true;
 }
 
-bool Liveness::is_surely_live(ObjectId id) const {
+bool Liveness::can_judge_null(ObjectId id) {
+  if (stale_ && afford_search(spent_on_nulls_)) search();
+  if (!stale_ || is_in_a_variable(id)) return true;
+  plan_.excuse(Check::lapses);
+  return false;
+}
+
+bool Liveness::is_in_a_variable(ObjectId id) const {
   return std::ranges::find(graph_.roots(), id) != graph_.roots().end();
 }
 
-// A small graph can have a search before every read. In any graph they stay within a few times the
-// other work.
-bool Liveness::afford_search() {
-  if (searched_ + graph_.slots() > (1 << 18) + 16 * fuel_.used()) return false;
-  searched_ += graph_.slots();
+// A small graph can have every search. In any graph they stay within a few times the other work.
+bool Liveness::afford_search(Work& spent) const {
+  if (spent + graph_.slots() > (1 << 18) + 16 * fuel_.used()) return false;
+  spent += graph_.slots();
   return true;
 }
 
 void Liveness::suspect(ObjectId id) {
-  if (id == null_object || is_surely_live(id)) return;
+  if (id == null_object || is_in_a_variable(id)) return;
   suspects_.insert(id);
   stale_ = true;
 }
 
+void Liveness::note_store(ObjectId holder, std::uint32_t index, ObjectId value) {
+  if (suspects_.contains(value) && graph_[holder].ref(index) != value)
+    given_a_suspect_.emplace(holder, index);
+}
+
 void Liveness::reviving(ObjectId id, bool blindly) {
   const bool is_in_doubt = blindly || !suspects_.empty();
-  if (!is_in_doubt && is_surely_live(id)) return;
-  if (is_in_doubt || (stale_ && !afford_search())) {
-    suspect(id);
-    suspected_ = graph_.ties().now;
-    revived_ |= suspects_.contains(id);
+  if (!is_in_doubt && is_in_a_variable(id)) return;
+  if (!is_in_doubt && (!stale_ || afford_search(spent_on_reads_))) {
+    if (stale_) search();
+    revived_ |= is_known(&Past::dead, id, graph_.ties().now);
     return;
   }
-  if (stale_) search();
-  revived_ |= is_known(&Past::dead, id, graph_.ties().now);
+  suspect(id);
+  suspected_ = graph_.ties().now;
+  revived_ |= suspects_.contains(id);
+  is_blind_ |= blindly && !suspects_.empty();
+  // Its finalizer may store it, with no statement.
+  const auto finalizer = graph_.ties().finalizers.find(id);
+  if (finalizer == graph_.ties().finalizers.end()) return;
+  const Statement& action = finalizer->second.statement;
+  note_store(graph_.value(action.target), action.target_index, id);
 }
 
 void Liveness::follow_suspects(const Statement& statement) {
-  if (afford_search()) {
+  if (afford_search(spent_on_reads_)) {
     search();
-    return suspects_.clear();
+    suspects_.clear();
+    given_a_suspect_.clear();
+    is_blind_ = false;
+    return;
   }
   const ObjectId source = graph_.value(statement.source);
-  if (!suspects_.contains(source)) return;
-  if (statement.op == Op::load) suspect(graph_[source].ref(statement.source_index));
-  for (std::uint32_t i = 0; statement.op == Op::copy && i < statement.amount; ++i)
-    suspect(graph_[source].ref(statement.source_index + i));
+  if (statement.op == Op::store)
+    note_store(graph_.value(statement.target), statement.target_index, source);
+  const bool copies = statement.op == Op::copy;
+  const std::uint64_t loads = copies ? statement.amount : statement.op == Op::load ? 1 : 0;
+  for (std::uint32_t i = 0; i < loads; ++i) {
+    const ObjectId value = graph_[source].ref(statement.source_index + i);
+    if (suspects_.contains(source)) suspect(value);
+    if (copies) note_store(graph_.value(statement.target), statement.target_index + i, value);
+  }
 }
 
 void Liveness::begin_full(bool settled) {

@@ -6,11 +6,12 @@
 //
 // In a large graph, a search before each of many reads would take quadratic time. There the object
 // that is read becomes a *suspect*, as does what is loaded out of a suspect, unless a variable
-// holds it already. The next search doubts only what nothing but suspects leads to. All else has
-// been live all along.
+// holds it already. The next search clears each suspect that a field has held since before, and
+// doubts only what nothing but the others leads to. All else has been live all along.
 #pragma once
 
 #include <optional>
+#include <set>
 #include <unordered_set>
 
 #include "tenure/properties/checker/fuel.hpp"
@@ -36,6 +37,10 @@ class Liveness {
   bool has_lapsed(ObjectId id, Tick since) { return has_been(&Past::dead, id, since); }
   // The same, and out of every finalizer's reach too.
   bool was_unheld(ObjectId id, Tick since) { return has_been(&Past::unheld, id, since); }
+
+  // Whether a weak read that found this object gone is to be judged. A collector that counts
+  // references may clear one after another with no collection, too often for a search each.
+  bool can_judge_null(ObjectId id);
 
   // The graph as a full collection finds it.
   struct Debt {
@@ -67,10 +72,12 @@ class Liveness {
   [[nodiscard]] bool is_known(Tick Past::*state, ObjectId id, Tick since) const {
     return id < past_.limit() && past_[id].*state >= since;
   }
-  [[nodiscard]] bool is_surely_live(ObjectId id) const;
-  bool afford_search();
+  [[nodiscard]] bool is_in_a_variable(ObjectId id) const;
+  bool afford_search(Work& spent) const;
   void search();
+  [[nodiscard]] std::unordered_set<ObjectId> uncleared_suspects() const;
   void suspect(ObjectId id);
+  void note_store(ObjectId holder, std::uint32_t index, ObjectId value);
   void follow_suspects(const Statement& statement);
 
   const Graph& graph_;
@@ -78,8 +85,11 @@ class Liveness {
   CheckPlan& plan_;
   By<ObjectId, Past> past_;
   std::unordered_set<ObjectId> suspects_;
-  Tick suspected_ = 0;  // the time of the last read that had no search
-  Work searched_ = 0;
+  std::set<std::pair<ObjectId, std::uint32_t>> given_a_suspect_;  // fields
+  bool is_blind_ = false;  // a suspect came back while the graph lagged
+  Tick suspected_ = 0;     // the time of the last read that had no search
+  Work spent_on_reads_ = 0;
+  Work spent_on_nulls_ = 0;
   bool revived_ = false;
   bool stale_ = true;
 };

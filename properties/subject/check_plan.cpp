@@ -36,33 +36,37 @@ constexpr std::array<CheckRow, check_count> check_rows{{
     {Check::hashes, can<Capability::hashes>, "identity hashes (no identity_hash)"},
     {Check::locks, can<Capability::locks>, "locks (no lock)"},
     {Check::pins, can<Capability::pins>, nullptr,
-     "that {} pinned objects stayed (a handle with no payload shows no address)"},
+     "that {} pinned object{} stayed (a handle with no payload shows no address)"},
     {Check::weak_references, can<Capability::weak_roots, Capability::weak_entries>},
     {Check::finalizers, can<Capability::finalizers>},
     {Check::extents, [](const Profile& p) { return p.has_snapshot; }},
     {Check::remembered_set, [](const Profile& p) { return p.has_remembered_set; },
      "the remembered set (no remembers)",
-     "the remembered set in {} steps (after a statement that no policy knows of)"},
+     "the remembered set in {} step{} (after a statement that no policy knows of)"},
     {Check::precision, [](const Profile& p) { return p.is_precise(); },
      "dead objects are freed (no TENURE_PRECISE)"},
     {Check::steady_memory, reclaims, "bounded memory (no TENURE_RECLAIMS)",
-     "that a steady loop stops growing in {} steps (after a statement that may hold memory for "
+     "that a steady loop stops growing in {} step{} (after a statement that may hold memory for "
      "good)"},
     {Check::bounded_memory, reclaims, nullptr,
-     "bounded memory in {} steps (after `set`, `pin`, `resize`, `weak` or `finalize`, which may "
+     "bounded memory in {} step{} (after `set`, `pin`, `resize`, `weak` or `finalize`, which may "
      "hold any amount)"},
     {Check::policy, [](const Profile& p) { return p.claims != 0; }, "the policy (no claims)",
-     "the policy in {} steps (after a statement that no policy knows of)"},
+     "the policy in {} step{} (after a statement that no policy knows of)"},
     {Check::layout, always},
-    {Check::looks, always, nullptr, "the heap after {} steps (`look off`)"},
+    {Check::looks, always, nullptr, "the heap after {} step{} (`look off`)"},
     {Check::lapses, always, nullptr,
-     "whether {} objects had lapsed (only weak reads or finalizers led to them, in a large graph)"},
+     "whether {} object{} had lapsed (in a large graph, with many weak reads or finalizers)"},
     {Check::debts, always, nullptr,
-     "what {} full collections owed to weak references and finalizers (memory was short)"},
+     "what {} full collection{} owed to weak references and finalizers (memory was short)"},
     {Check::identity, always, nullptr,
-     "that {} objects differ from every other (handles with no payload, in a large graph)"},
+     "the identity of {} object{} (handles with no payload, in a large graph)"},
     {Check::footprint, always, nullptr,
-     "all of the heap's memory at {} collections (footprint_bytes was less than the live payload)"},
+     "bounded memory in {} case{} (footprint_bytes was too small for the objects not yet "
+     "collected)"},
+    {Check::refusals, always, nullptr,
+     "whether there was room for {} object{} of the runtime's own types (refused with no full "
+     "collection)"},
 }};
 static_assert(std::ranges::all_of(check_rows, [](const CheckRow& row) {
   return &row == &check_rows[static_cast<std::size_t>(row.check)];
@@ -130,8 +134,8 @@ std::vector<std::string> not_checked(const Profile& profile, const Omissions& om
     const std::uint64_t count = omissions.at(static_cast<std::size_t>(row.check));
     if (row.gap != nullptr && !row.is_allowed_by(profile)) lines.emplace_back(row.gap);
     if (row.omission != nullptr && count != 0)
-      lines.push_back(
-          fmt::format(fmt::runtime(row.omission), fmt::to_string(fmt::group_digits(count))));
+      lines.push_back(fmt::format(fmt::runtime(row.omission),
+                                  fmt::to_string(fmt::group_digits(count)), count == 1 ? "" : "s"));
   }
   for (std::size_t bit = 0; bit < claim_names.size() && profile.claims != 0; ++bit) {
     if ((profile.claims >> bit & 1) == 0)

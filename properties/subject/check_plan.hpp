@@ -33,8 +33,9 @@ enum class Check : std::uint8_t {
   debts,
   identity,
   footprint,
+  refusals,
 };
-constexpr std::size_t check_count = static_cast<std::size_t>(Check::footprint) + 1;
+constexpr std::size_t check_count = static_cast<std::size_t>(Check::refusals) + 1;
 
 // How often each check was left out, though the subject allows it.
 using Omissions = std::array<std::uint64_t, check_count>;

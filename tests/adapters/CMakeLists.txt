@@ -50,11 +50,23 @@ foreach(name lua mruby boehm)
   endif()
 endforeach()
 
+if(TARGET tenure_subject_boehm)
+  add_test(NAME Subjects.boehm_ignores_the_environment
+           COMMAND ${expect} 0 "^PASSED .*\\([1-9][0-9,]* started by the subject"
+                   env GC_DONT_GC=1 GC_INITIAL_HEAP_SIZE=256M
+                   $<TARGET_FILE:tenure> check ${CMAKE_CURRENT_SOURCE_DIR}/garbage.gc --subject boehm)
+endif()
+if(TARGET tenure_subject_lua)
+  add_test(NAME Subjects.lua_may_refuse_a_stack_without_collecting
+           COMMAND tenure check ${CMAKE_CURRENT_SOURCE_DIR}/coroutines.gc --subject lua)
+endif()
+
 function(expect_listed words status pattern)
   expect_check(${words} $<TARGET_FILE:listed>:${words} ${status} ${pattern})
 endfunction()
 
-foreach(correct sweeping counting handles nursery nursery+silent small cramped cramped+secret)
+foreach(correct sweeping counting handles nursery nursery+silent small cramped cramped+secret
+                patient patient+hoarding)
   expect_listed(${correct} 0 "^PASSED")
 endforeach()
 
@@ -63,6 +75,9 @@ expect_listed(counting+keeps-cycles 1 "^rule +no-garbage-after-full")
 expect_listed(counting+drops-first 1 "^rule +(payload-intact|no-live-object-lost)")
 expect_listed(nursery+early 1 "^rule +eden-first")
 expect_listed(leaky 1 "^rule +bounded-heap")
+expect_listed(leaky+patient 1 "^rule +bounded-heap")
+expect_listed(leaky+patient+modest 0 "^not checked: bounded memory in .*footprint_bytes")
+expect_listed(leaky+patient+mute 2 "impossible answer: .* leaves footprint_bytes at 0")
 
 expect_listed(next-version 2 "and this Tenure takes versions up to")
 expect_listed(no-load 2 "lacks the function load\\(\\), which every subject needs")

@@ -6,7 +6,10 @@
  *   handles    gives out a new handle for each reference, and takes them back at release()
  *   nursery    claims a policy: a fixed Eden, no survivor spaces, 16-byte alignment
  *   small      refuses any object above 2K
- *   cramped    has a fixed capacity, whatever the scenario asks for, and may keep it `secret` */
+ *   cramped    has a fixed capacity, whatever the scenario asks for, and may keep it `secret`
+ *   patient    has no capacity, and collects after each 200M, or at a trigger that is `doubling`
+ *
+ * With `mute` or `modest`, footprint_bytes stays at 0 or at 4K. With `hoarding` it never falls. */
 #include <stdlib.h>
 #include <string.h>
 #include <tenure/subject.h>
@@ -25,15 +28,15 @@ typedef struct object {
 } object;
 
 static const char* words;
-static struct { bool counting, handles, nursery, leaky; } is;
+static struct { bool counting, handles, nursery, leaky, patient, mute, modest, hoarding; } is;
 static bool has(const char* word) { return strstr(words, word) != NULL; }
 
 static struct {
   const tenure_config* config;
   object** roots;
   object* objects;
-  uint64_t capacity, used, eden_used, allocated, minors, fulls;
-  size_t handle_count;
+  uint64_t capacity, trigger, used, most_used, eden_used, allocated, minors, fulls;
+  size_t handle_count, unfreed;
 } heap;
 static object* handles[most_handles];
 
@@ -45,6 +48,12 @@ static tenure_ref ref_of(object* target) {
 }
 static uint64_t size_of(tenure_shape shape) {
   return (header_bytes + 8 * (uint64_t)shape.refs + shape.bytes + 15) / 16 * 16;
+}
+
+static void note_freed(object* dead) {
+  dead->freed = true;
+  heap.used -= size_of(dead->shape);
+  --heap.unfreed;
 }
 
 static void push(object** stack, object* target) {
@@ -90,7 +99,7 @@ static void collect(void* unused, tenure_collection kind) {
       link = &each->next;
     } else {
       *link = each->next;
-      if (!each->freed) heap.used -= size_of(each->shape);
+      if (!each->freed) note_freed(each);
       free(each);
     }
   }
@@ -110,8 +119,7 @@ static void assign(object** slot, object* value) {
       if (each->refs[i] != NULL && --each->refs[i]->count == 0) push(&stack, each->refs[i]);
     }
     memset(each->refs, 0, 8 * (size_t)each->shape.refs + each->shape.bytes);
-    each->freed = true;
-    heap.used -= size_of(each->shape);
+    note_freed(each);
   }
 }
 
@@ -120,6 +128,8 @@ static void* open_heap(const tenure_config* config) {
   heap.config = config;
   heap.roots = calloc(config->roots + 1, sizeof(object*));
   heap.capacity = has("cramped") ? cramped_bytes : config->old_bytes;
+  if (is.patient) heap.capacity = UINT64_MAX;
+  heap.trigger = !is.patient ? heap.capacity : has("doubling") ? 1 << 20 : 200 << 20;
   return &heap;
 }
 
@@ -134,13 +144,18 @@ static tenure_ref allocate(void* unused, tenure_shape shape) {
   const bool young = is.nursery && size <= nursery_bytes;
   const uint64_t room = nursery_bytes - heap.eden_used;
   if (young && (size > room || (size == room && has("early")))) collect(NULL, TENURE_MINOR);
-  if (!young && heap.used + size > heap.capacity) collect(NULL, TENURE_FULL);
+  if (!young && heap.used + size > heap.trigger) {
+    collect(NULL, TENURE_FULL);
+    if (has("doubling")) heap.trigger *= 2;
+  }
   if (!young && heap.used + size > heap.capacity) return 0;
   object* fresh = calloc(1, sizeof(object) + size);
   *fresh = (object){heap.objects, .shape = shape, .address = heap.allocated, .old = !young};
   heap.objects = fresh;
+  ++heap.unfreed;
   heap.allocated += size;
   heap.used += size;
+  if (heap.used > heap.most_used) heap.most_used = heap.used;
   heap.eden_used += young ? size : 0;
   return ref_of(fresh);
 }
@@ -193,10 +208,9 @@ static size_t snapshot(void* unused, tenure_object* out, size_t capacity) {
 static void usage(void* unused, tenure_usage* out) {
   out->minor_collections = has("counts-down") ? -heap.minors : heap.minors;
   out->full_collections = heap.fulls;
-  out->footprint_bytes = heap.used;
-  for (object* each = heap.objects; is.counting && each != NULL; each = each->next) {
-    out->objects += !each->freed;
-  }
+  out->footprint_bytes = is.hoarding ? heap.most_used : heap.used;
+  if (is.mute || is.modest) out->footprint_bytes = is.mute ? 0 : 4096;
+  out->objects = heap.unfreed;
   if (has("cramped") && !has("secret")) out->capacity_bytes[TENURE_OLD] = cramped_bytes;
   if (is.nursery && !has("no-eden")) out->capacity_bytes[TENURE_EDEN] = nursery_bytes;
   out->used_bytes[TENURE_EDEN] = heap.eden_used;
@@ -217,6 +231,10 @@ const tenure_subject* tenure_describe(const char* argument) {
   is.handles = has("handles");
   is.nursery = has("nursery");
   is.leaky = has("leaky");
+  is.patient = has("patient");
+  is.hoarding = has("hoarding");
+  is.mute = has("mute");
+  is.modest = has("modest");
   subject.version = TENURE_SUBJECT_VERSION + has("next-version");
   subject.load = has("no-load") ? NULL : load;
   if (!has("sweeping")) {

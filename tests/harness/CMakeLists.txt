@@ -1,5 +1,5 @@
 # Subjects that only tests use. They go by path, so `tenure subjects` does not list them.
-foreach(name IN ITEMS crooked opaque wayward)
+foreach(name IN ITEMS counting crooked opaque wayward)
   add_library(subject_${name} MODULE ${name}_subject.cpp)
   target_link_libraries(subject_${name} PRIVATE tenure::subject ${CMAKE_DL_LIBS})
   set_target_properties(subject_${name} PROPERTIES PREFIX "" OUTPUT_NAME ${name}
@@ -8,11 +8,11 @@ endforeach()
 target_compile_definitions(subject_crooked PRIVATE HEAP_LIBRARY="$<TARGET_FILE:tenure_subject_heap>")
 
 tenure_test(harness_test SOURCES checker_test.cpp encoding_test.cpp fuzzer_test.cpp messages_test.cpp
-            runtime_test.cpp pipeline_test.cpp
+            runtime_test.cpp pipeline_test.cpp verdicts_test.cpp
             LIBRARIES tenure::fuzz)
 target_compile_definitions(harness_test PRIVATE TEST_SUBJECTS="${PROJECT_BINARY_DIR}/tests/")
-add_dependencies(harness_test subject_crooked subject_opaque subject_wayward tenure-worker
-                 tenure_subject_heap)
+add_dependencies(harness_test listed subject_counting subject_crooked subject_opaque subject_wayward
+                 tenure-worker tenure_subject_heap)
 
 tenure_add_properties(heap heap "seed=1 max_success=500")
 

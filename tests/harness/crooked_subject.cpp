@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <chrono>
 #include <cstdint>
 #include <cstdlib>
 #include <map>
@@ -93,6 +94,19 @@ void deadlock() {
 void hog() {
   static std::vector<std::vector<char>> blocks;
   while (true) blocks.emplace_back(std::size_t{64} << 20, 'x');
+}
+
+// It aborts at the 65,536th allocation of a heap, and each takes this much longer.
+template <int Microseconds>
+void abort_late() {
+  static std::uint32_t allocations;
+  bend_config = [](tenure_config&) { allocations = 0; };
+  bent.allocate = [](void* heap, tenure_shape shape) {
+    if (++allocations == 65'536) std::abort();
+    const auto end = std::chrono::steady_clock::now() + std::chrono::microseconds(Microseconds);
+    while (std::chrono::steady_clock::now() < end) continue;
+    return real.allocate(heap, shape);
+  };
 }
 
 const std::map<std::string, void (*)()> bends{
@@ -213,6 +227,8 @@ const std::map<std::string, void (*)()> bends{
      }},
 
     {"crashes", on_hashing_a_survivor<crash>},
+    {"aborts-late", abort_late<0>},
+    {"aborts-late-and-slowly", abort_late<3>},
     {"exits", on_hashing_a_survivor<[] { std::exit(0); }>},
     {"hangs", on_hashing_a_survivor<spin>},
     {"sleeps", on_hashing_a_survivor<deadlock>},

@@ -176,6 +176,9 @@ class Heap {
 
   void move() {
     for (auto& [ref, node] : nodes) node.moved = node.pinned && !has("pin-moves") ? ref : ++last_;
+    for (auto& [ref, node] : nodes) {
+      if (has("payload-moves")) node.bytes = std::vector(node.bytes);
+    }
     const auto forward = [&](tenure_ref& ref) { ref = ref != 0 ? nodes.at(ref).moved : 0; };
     const auto forward_all = [&](Node& node) {
       std::ranges::for_each(node.refs, forward);

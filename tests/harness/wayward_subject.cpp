@@ -156,6 +156,18 @@ const tenure_subject* tenure_describe(const char* argument) {
   if (has("ordered")) subject.traits |= TENURE_ORDERED_FINALIZERS;
   if (has("tokens")) subject.traits |= TENURE_NO_RESURRECTION;
   if (has("picky")) subject.weak_targets = TENURE_PLAIN(TENURE_REF_ARRAY);
+  if (has("stingy")) {
+    // It has room for one object.
+    subject.traits |= TENURE_RECLAIMS;
+    subject.allocate_as = [](void* heap, const tenure_request* request) {
+      if (!of(heap).nodes.empty() && has("after-collecting")) of(heap).collect(true);
+      return of(heap).nodes.empty() ? of(heap).make(*request) : 0;
+    };
+    subject.allocate = [](void* heap, tenure_shape shape) {
+      const tenure_request request{shape};
+      return subject.allocate_as(heap, &request);
+    };
+  }
   if (has("keeps-records")) {
     static const tenure_subject sound = subject;
     static std::uint64_t records;

@@ -30,6 +30,8 @@ class Reclamation final : public Oracle {
       sort_out();
     unsorted_ += generous_size(shape);
     allocated_ += generous_size(shape);
+    uncollected_ += generous_size(shape);
+    most_uncollected_ = std::max(most_uncollected_, uncollected_);
     peak_ = std::max(peak_, live_ + unsorted_);
   }
 
@@ -44,37 +46,48 @@ class Reclamation final : public Oracle {
     walked_at_ = scene_.driver.steps;
     note_floating_garbage(look.usage);
     if (look.after != Collection::full || scene_.refused) return;
-    if (look.usage.footprint_bytes < payloads) plan_.excuse(Check::footprint);
-    check_bound(look.usage.footprint_bytes, slack_after_request);
+    if (look.usage.footprint_bytes < payloads) doubt_footprint();
+    // A heap need never shrink. It may have doubled to hold that garbage, and have two halves.
+    check_bound(look.usage.footprint_bytes, std::max(least_slack, 4 * most_uncollected_));
   }
 
   void ended(const Ending& ending) override {
     most_held_ = std::max(most_held_, scene_.usage.footprint_bytes);
-    if (most_held_ == 0 && allocated_ > slack_after_request / 4)
+    if (most_held_ == 0 && allocated_ > least_slack / 4)
       scene_.heap.impossible("it has TENURE_RECLAIMS, but usage() leaves footprint_bytes at 0");
-    check_bound(scene_.usage.footprint_bytes, slack_between_collections);
+    if (ending.step.seen.collected) uncollected_ = 0;
+    if (most_held_ == first_footprint_ && most_held_ < uncollected_ / 16) doubt_footprint();
+    check_bound(scene_.usage.footprint_bytes, most_slack);
     if (!plan_.has(Check::bounded_memory)) {
       // Only a walk counts what ephemerons hold as live.
       if (walked_at_ != scene_.driver.steps) return;
     } else if (ending.step.seen.out_of_memory && ending.step.fresh != null_object &&
                !scene_.refused) {
-      check_out_of_memory(ending.step.fresh);
+      check_out_of_memory(ending);
     }
     if (ending.statement.op == Op::gc_full) check_growth(cycles_[&ending.statement]);
   }
 
  private:
-  static constexpr Bytes slack_after_request = 4 * mib;
+  static constexpr Bytes least_slack = 4 * mib;
   // Left to itself, a collector may let garbage pile up to a limit of its own, which in Ruby grows
   // to 160M whatever is live.
-  static constexpr Bytes slack_between_collections = 256 * mib;
+  static constexpr Bytes most_slack = 256 * mib;
 
   void check_bound(Bytes footprint, Bytes slack) const {
     const Bytes bound =
         first_footprint_ + capacities_.total() + slack + 16 * peak_ + most_floating_;
     if (footprint <= bound || !plan_.has(Check::bounded_memory)) return;
-    breach(Rule::bounded_heap, fmt::format("the footprint, with never over {} bytes live", peak_),
-           fmt::format("at most {}", bound), fmt::to_string(footprint));
+    throw Breach{{Rule::bounded_heap,
+                  fmt::format("the footprint, with never over {} bytes live", peak_),
+                  fmt::format("at most {}", bound),
+                  fmt::to_string(footprint),
+                  {"if the collector is built to hold that much, give it in capacity_bytes"}}};
+  }
+
+  // A footprint that leaves out memory hides any leak there.
+  void doubt_footprint() {
+    if (!std::exchange(is_footprint_doubted_, true)) plan_.excuse(Check::footprint);
   }
 
   // As large as any runtime makes it: tagged 16-byte references, and a long header.
@@ -108,7 +121,8 @@ class Reclamation final : public Oracle {
 
   // However the live objects are spread, one of the gaps between them is large enough, also for a
   // collector that wants room for its whole nursery before it collects.
-  void check_out_of_memory(ObjectId refused) const {
+  void check_out_of_memory(const Ending& ending) const {
+    const ObjectId refused = ending.step.fresh;
     // A collector may limit the size of an object, so only a shape within one that it took counts.
     const Shape shape = graph_[refused].shape;
     if (shape.refs > most_refs_ || shape.bytes > most_bytes_) return;
@@ -120,6 +134,9 @@ class Reclamation final : public Oracle {
     const Bytes room = most_held_ != 0 ? std::min(most_held_, capacities_.old) : capacities_.old;
     const std::size_t objects = scene_.inspector.live().size();
     if (largest + capacities_.eden + capacities_.survivor > room / 4 / (objects + 1)) return;
+    // One of a runtime's own types is made of parts, and it may be unable to collect between them.
+    if (ending.statement.word != no_word && ending.full_collections == 0)
+      return plan_.excuse(Check::refusals);
     breach(Rule::bounded_heap,
            fmt::format("{}, with {} objects live in {} bytes", graph_.describe(refused), objects,
                        room),
@@ -139,6 +156,9 @@ class Reclamation final : public Oracle {
   Bytes unsorted_ = 0;  // allocated since the live objects were last counted
   Bytes peak_ = 0;
   Bytes allocated_ = 0;
+  Bytes uncollected_ = 0;  // allocated since the last collection
+  Bytes most_uncollected_ = 0;
+  bool is_footprint_doubted_ = false;
   std::map<const Statement*, SteadyCycle> cycles_;  // by the `gc full` that ends a round
   std::uint32_t most_refs_ = 0;                     // of any object that it allocated
   std::uint32_t most_bytes_ = 0;

@@ -16,6 +16,8 @@ class WeakReferences final : public Oracle {
       if (result == 0) wrongly_cleared(link, "the collections so far have not freed it");
       return scene_.inspector.check_reference(expected, result, Origin::of(link, part));
     }
+    if (result == 0 && expected != null_object && !scene_.liveness.can_judge_null(expected))
+      return scene_.driver.graph.clear(link);
     if (!is_there(link, result)) return;
     scene_.liveness.reviving(expected);
     scene_.inspector.check_around(expected, result, Origin::of(link, part));
