@@ -84,6 +84,12 @@ struct ExportArguments {
 };
 int export_scenario(const Common& common, const ExportArguments& arguments);
 
+struct DebugArguments {
+  std::string file;
+  std::vector<std::string> gdb_arguments;
+};
+int debug(const Common& common, const DebugArguments& arguments);
+
 int subjects();
 
 }  // namespace tenure::cli

@@ -37,6 +37,7 @@ class Parser {
     add_fuzz();
     add_shrink();
     add_run();
+    add_debug();
     add_verify();
     add_export();
     command("subjects", "List the subjects at hand", "tenure subjects", subjects);
@@ -218,6 +219,18 @@ class Parser {
     add_html(app);
   }
 
+  void add_debug() {
+    CLI::App* app = command("debug", "Replay a file under gdb, and stop where it fails",
+                            "tenure debug crash.gc --subject ./libmine.so -- -ex backtrace",
+                            [this] { return debug(common_, debug_); });
+    app->add_option("file", debug_.file, "A .gc file or a fuzzer's test case")
+        ->required()
+        ->type_name("FILE");
+    app->add_option("gdb", debug_.gdb_arguments, "Arguments for gdb, after --")->type_name("ARG");
+    add_policy(app);
+    add_subject(app);
+  }
+
   void add_verify() {
     CLI::App* app =
         command("verify", "Check a recorded observation log against the model",
@@ -253,6 +266,7 @@ class Parser {
   FuzzArguments fuzz_;
   ShrinkArguments shrink_;
   RunArguments run_;
+  DebugArguments debug_;
   VerifyArguments verify_;
   ExportArguments export_;
 };

@@ -5,12 +5,16 @@
 
 #include <algorithm>
 #include <cstring>
+#include <span>
 #include <sstream>
+
+#include "tenure/properties/worker/leaks.hpp"
 
 namespace tenure {
 namespace {
 
 constexpr std::string_view leak_frame = "close() does not free the heap";
+constexpr std::string_view first_frame = "it was in";
 
 std::vector<std::string> lines_of(std::string_view text) {
   std::vector<std::string> lines;
@@ -22,17 +26,48 @@ std::vector<std::string> lines_of(std::string_view text) {
 }
 
 Violation unfinished_step(Rule rule, const std::string& actual, const std::vector<Frame>& frames) {
-  const std::string place = place_of(frames);
+  const std::string place = place_of(frames, &Frame::whole);
   Violation violation{rule, "the subject", "to finish the step",
                       place.empty() ? actual : actual + " " + place};
   constexpr std::size_t most_frames = 12;
   for (std::size_t i = 0; i < std::min(frames.size(), most_frames); ++i) {
     const Frame& frame = frames[i];
-    violation.reasons.push_back(fmt::format("{} {}{}", i == 0 ? "it was in" : "called by",
-                                            frame.function,
+    violation.reasons.push_back(fmt::format("{} {}{}", i == 0 ? first_frame : "called by",
+                                            frame.whole,
                                             frame.source.empty() ? "" : " (" + frame.source + ")"));
   }
   return violation;
+}
+
+// What a line of a checker's report says that the death was, which tells more than the signal.
+std::optional<std::string> cause_in(const std::string& line) {
+  constexpr std::string_view asan = "ERROR: AddressSanitizer: ";
+  if (const std::size_t at = line.find(asan); at != std::string::npos) {
+    const std::string rest = line.substr(at + asan.size());
+    return "AddressSanitizer's " + rest.substr(0, rest.find_first_of(" :"));
+  }
+  if (line.find("runtime error: ") != std::string::npos) return "undefined behaviour";
+  if (line.find(" panicked at ") != std::string::npos) return "a panic";
+  if (line.starts_with(leak_notice)) return "a leak";
+  return std::nullopt;
+}
+
+// A dying runtime first says what is wrong, and may then print pages of state. So these start at
+// the first line with the gravest kind of word, and are the last lines if there is none.
+std::span<const std::string> telling_lines(std::span<const std::string> lines) {
+  constexpr std::size_t most_lines = 6;
+  constexpr std::size_t lines_of_alarm = 3;
+  if (lines.size() <= most_lines) return lines;
+  using Words = std::set<std::string>;
+  for (const Words& alarms : {Words{"assert", "assertion", "bug", "fatal", "panic", "terminate"},
+                              Words{"abort", "corrupt", "error", "exception", "segmentation"}}) {
+    const auto alarm = std::ranges::find_if(lines, [&](const std::string& line) {
+      return std::ranges::any_of(words_in(line), [&](auto& word) { return alarms.contains(word); });
+    });
+    if (alarm != lines.end())
+      return {alarm, std::min<std::size_t>(lines.end() - alarm, lines_of_alarm)};
+  }
+  return lines.last(most_lines);
 }
 
 }  // namespace
@@ -40,33 +75,32 @@ Violation unfinished_step(Rule rule, const std::string& actual, const std::vecto
 Violation death_by(int status, const std::vector<Frame>& frames, std::string_view output) {
   std::string cause = WIFSIGNALED(status) ? strsignal(WTERMSIG(status))
                                           : fmt::format("exit with status {}", WEXITSTATUS(status));
-  std::vector<std::string> printed = lines_of(output);
-  constexpr std::size_t most_lines = 6;
-  std::size_t first = printed.size() - std::min(printed.size(), most_lines);
-  std::size_t count = most_lines;
-  for (std::size_t i = printed.size(); i-- > 0;) {
-    constexpr std::string_view asan = "ERROR: AddressSanitizer: ";
-    const std::size_t at = printed[i].find(asan);
-    if (at != std::string::npos) {
-      const std::string rest = printed[i].substr(at + asan.size());
-      cause = "AddressSanitizer's " + rest.substr(0, rest.find_first_of(" :"));
-    } else if (printed[i].find("runtime error: ") != std::string::npos) {
-      cause = "undefined behaviour";
-    } else if (printed[i].find(" panicked at ") != std::string::npos) {
-      cause = "a panic";
-    } else {
-      continue;
-    }
-    first = i;
-    count = cause == "undefined behaviour" ? 1 : 2;
+  const std::vector<std::string> printed = lines_of(output);
+  std::span<const std::string> shown = telling_lines(printed);
+  const auto report = std::ranges::find_if(printed, [](auto& line) { return !!cause_in(line); });
+  if (report != printed.end()) {
+    cause = cause_in(*report).value_or(cause);
+    shown = {report,
+             std::min<std::size_t>(printed.end() - report, cause == "undefined behaviour" ? 1 : 2)};
   }
 
   Violation violation = unfinished_step(Rule::crash, cause, frames);
-  violation.frame = violation.actual;
-  for (std::size_t i = first; i < std::min(printed.size(), first + count); ++i) {
-    violation.reasons.push_back("it printed: " + printed[i].substr(0, 300));
-  }
+  violation.frame = frames.empty() ? cause : cause + " " + place_of(frames);
+  for (const std::string& line : shown)
+    violation.reasons.push_back("it printed: " + line.substr(0, 300));
   return violation;
+}
+
+bool lacks_stack(const Violation& violation) {
+  return violation.rule == Rule::crash && !violation.frame.starts_with("a leak") &&
+         (violation.reasons.empty() || !violation.reasons.front().starts_with(first_frame));
+}
+
+void add_stack(Violation& crash, const Violation& traced) {
+  if (traced.rule != Rule::crash || traced.step != crash.step || lacks_stack(traced)) return;
+  crash.reasons = traced.reasons;
+  // That need not be where it died, if the runtime handles such signals and carries on.
+  crash.reasons.front().replace(0, first_frame.size(), "its last signal came in");
 }
 
 Violation hang_in(std::vector<Frame> frames, const std::string& actual) {

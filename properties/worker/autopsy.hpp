@@ -11,6 +11,11 @@ namespace tenure {
 // From its wait status, its stack and what it printed.
 Violation death_by(int status, const std::vector<Frame>& frames, std::string_view output);
 
+// Whether it is a crash that a traced run may find a stack for: see tracer.hpp.
+bool lacks_stack(const Violation& violation);
+// Takes the stack from that run, if it crashed in the same step. The signature stays.
+void add_stack(Violation& crash, const Violation& traced);
+
 // `actual` says what it was still doing.
 Violation hang_in(std::vector<Frame> frames, const std::string& actual);
 Violation blow_up_in(const std::vector<Frame>& frames);

@@ -27,6 +27,7 @@ struct Board {
     loading,
     between_cases,
     in_case,
+    seeking_leak,
     out_of_memory,  // it ended since our own code could not allocate
   };
   std::atomic<Stage> stage = Stage::starting;
@@ -34,6 +35,7 @@ struct Board {
   std::atomic<std::uint64_t> case_index = 0;
   std::atomic<off_t> output_start = 0;  // where what it has printed in this case begins
   bool may_dump_core = false;
+  bool seeks_leaks = false;
   Position position;
   Tally tally;
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cctype>
 #include <cstring>
+#include <iterator>
 #include <map>
 #include <mutex>
 #include <set>
@@ -18,6 +19,7 @@ namespace {
 struct Symbol {
   std::string function;  // empty if unknown
   std::string source;    // with its folder
+  std::string whole;
 };
 using InlineChain = std::vector<Symbol>;  // innermost first
 
@@ -27,12 +29,19 @@ bool starts_with_any(std::string_view text, std::initializer_list<std::string_vi
 }
 
 // Without parameters, and without what a compiler adds to a part or a copy: "mark.cold".
-std::string plain_function(std::string name) {
+std::string whole_function(std::string name) {
   for (constexpr std::string_view noise = "(anonymous namespace)::";
        name.find(noise) != std::string::npos;) {
     name.erase(name.find(noise), noise.size());
   }
-  return name == "??" ? "" : name.substr(0, name.find_first_of("(."));
+  std::size_t end = name.rfind(')');
+  if (end == std::string::npos) return name == "??" ? "" : name.substr(0, name.find('.'));
+  if (name.find_first_of(">:", end) != std::string::npos) return name;  // it has no parameters
+  for (int depth = 1; depth != 0 && end != 0;) {
+    const char c = name[--end];
+    if (c == ')' || c == '(') depth += c == ')' ? 1 : -1;
+  }
+  return name.ends_with("operator()") ? name : name.substr(0, end);
 }
 
 std::string plain_source(const std::string& line) {
@@ -65,7 +74,8 @@ std::map<std::uint64_t, InlineChain> look_up(const std::string& module,
     if (line.starts_with("0x")) {
       chain = &known[std::stoull(line, nullptr, 16)];
     } else if (chain != nullptr && std::getline(lines, source)) {
-      chain->push_back({plain_function(line), plain_source(source)});
+      const std::string whole = whole_function(line);
+      chain->push_back({whole.substr(0, whole.find_first_of("(.")), plain_source(source), whole});
     }
   }
   std::map<std::uint64_t, InlineChain> chains;
@@ -100,20 +110,22 @@ bool only_waits_or_gives_up(const std::string& function) {
   static const std::set<std::string> words{"abort", "acquire", "assert",   "die",   "fail",
                                            "fatal", "lock",    "mutex",    "panic", "park",
                                            "sleep", "spin",    "spinlock", "wait",  "yield"};
+  return std::ranges::any_of(words_in(function),
+                             [](const std::string& word) { return words.contains(word); });
+}
+
+}  // namespace
+
+std::set<std::string> words_in(std::string_view text) {
   std::string spaced;
-  for (char before = ' '; const unsigned char c : function) {
+  for (char before = ' '; const unsigned char c : text) {
     if (std::isupper(c) != 0 && std::islower(before) != 0) spaced += ' ';
     spaced += std::isalpha(c) != 0 ? static_cast<char>(std::tolower(c)) : ' ';
     before = static_cast<char>(c & 0x7f);
   }
   std::istringstream stream(spaced);
-  for (std::string word; stream >> word;) {
-    if (words.contains(word)) return true;
-  }
-  return false;
+  return {std::istream_iterator<std::string>(stream), {}};
 }
-
-}  // namespace
 
 bool is_system_library(std::string_view path) {
   return starts_with_any(
@@ -161,22 +173,23 @@ std::vector<Frame> subject_frames(const Stack& stack, const Board& board, const 
     const bool borrowed = outermost.source.empty() &&
                           outermost.function == chains[module][call.function - 1].back().function;
     if (outermost.function.empty() || borrowed) {
-      outermost.function = fmt::format("{}+{:#x}", file_name(module), call.function);
+      outermost.function = outermost.whole =
+          fmt::format("{}+{:#x}", file_name(module), call.function);
     }
     for (const Symbol& symbol : chain) {
       if (is_runtime(symbol) || symbol.function.empty()) continue;
-      frames.push_back({symbol.function, file_name(symbol.source), &symbol != &outermost,
-                        &call == calls.data()});
+      frames.push_back({symbol.function, file_name(symbol.source), symbol.whole,
+                        &symbol != &outermost, &call == calls.data()});
     }
   }
   return frames;
 }
 
-std::string place_of(const std::vector<Frame>& frames) {
+std::string place_of(const std::vector<Frame>& frames, std::string Frame::*name) {
   if (frames.empty()) return "";
   const auto caller = std::ranges::find_if_not(frames, only_waits_or_gives_up, &Frame::function);
   const bool is_helper = caller != frames.begin() && caller != frames.end();
-  return "in " + frames[0].function + (is_helper ? " from " + caller->function : "");
+  return "in " + frames[0].*name + (is_helper ? " from " + (*caller).*name : "");
 }
 
 }  // namespace tenure

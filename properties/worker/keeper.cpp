@@ -11,6 +11,7 @@
 #include "tenure/properties/worker/activity.hpp"
 #include "tenure/properties/worker/process.hpp"
 #include "tenure/properties/worker/protocol.hpp"
+#include "tenure/properties/worker/tracer.hpp"
 
 namespace tenure {
 namespace {
@@ -21,9 +22,14 @@ void wait_for_end(pid_t child, const sigset_t& signals) {
   while (sigwaitinfo(&signals, nullptr) != SIGTERM) {
     for (siginfo_t ended{}; waitid(P_ALL, 0, &ended, WEXITED | WNOHANG | WNOWAIT) == 0;
          ended = {}) {
-      if (ended.si_pid == child) return;
+      if (ended.si_pid == child && ended.si_code != CLD_TRAPPED) return;
       if (ended.si_pid == 0) break;
-      waitpid(ended.si_pid, nullptr, 0);
+      if (ended.si_code != CLD_TRAPPED) {
+        waitpid(ended.si_pid, nullptr, 0);
+      } else if (waitid(P_PID, ended.si_pid, &ended, WSTOPPED | WNOHANG) == 0 &&
+                 ended.si_pid != 0) {
+        resume_traced(ended.si_pid, ended.si_status);
+      }
     }
   }
 }
@@ -33,7 +39,9 @@ int end_family(pid_t child) {
   kill(-child, SIGKILL);
   kill(child, SIGKILL);
   int status = 0;
-  waitpid(child, &status, 0);
+  // A traced process ends only once its threads have been waited for.
+  for (pid_t ended = 0; ended >= 0 && (ended != child || WIFSTOPPED(status));)
+    ended = wait(&status);
   for (std::vector<pid_t> left; !(left = children_of(getpid(), getpid())).empty();) {
     for (const pid_t each : left) kill(each, SIGKILL);
     for (const pid_t each : left) waitpid(each, nullptr, 0);
@@ -67,12 +75,17 @@ void leave_keeper_behind() {
   if (parent == nullptr || std::to_string(getppid()) != parent) _exit(2);
 
   const pid_t keeper = getpid();
+  auto [ours, childs] = socket_pair();
   const pid_t child = fork();
   if (child < 0) _exit(2);
   if (child > 0) {
+    if (std::getenv(trace_variable) != nullptr) trace(child);
+    ours = {};
     wait_for_end(child, signals);
     end_as(end_family(child));
   }
+  ours = {};
+  if (char none = 0; read(childs.get(), &none, 1) != 0) _exit(2);  // until it is traced, if at all
   setpgid(0, 0);
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != keeper) _exit(2);

@@ -19,11 +19,17 @@
 namespace tenure {
 namespace {
 
-std::vector<char*> pointers_to(const std::vector<std::string>& strings) {
+std::vector<char*> pointers_to(const std::vector<std::string>& strings, char** more = nullptr) {
   std::vector<char*> pointers;
   pointers.reserve(strings.size());
   for (const std::string& each : strings) pointers.push_back(const_cast<char*>(each.c_str()));
+  for (; more != nullptr && *more != nullptr; ++more) pointers.push_back(*more);
+  pointers.push_back(nullptr);
   return pointers;
+}
+
+InputError failure_to_start(const std::string& program, int error) {
+  return InputError(fmt::format("cannot start {}: {}", program, std::strerror(error)));
 }
 
 off_t size_of(const Descriptor& file) { return lseek(file.get(), 0, SEEK_END); }
@@ -103,11 +109,7 @@ void forbid_core_dumps() {
 
 Process::Process(const Launch& launch) {
   std::vector<char*> arguments = pointers_to(launch.command);
-  arguments.push_back(nullptr);
-  std::vector<char*> environment = pointers_to(launch.environment);  // the first of a name wins
-  for (char** inherited = environ; *inherited != nullptr; ++inherited)
-    environment.push_back(*inherited);
-  environment.push_back(nullptr);
+  std::vector<char*> environment = pointers_to(launch.environment, environ);  // the first wins
 
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
@@ -135,9 +137,13 @@ Process::Process(const Launch& launch) {
       posix_spawnp(&id_, arguments[0], &actions, &attributes, arguments.data(), environment.data());
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
-  if (error != 0) {
-    throw InputError(fmt::format("cannot start {}: {}", arguments[0], std::strerror(error)));
-  }
+  if (error != 0) throw failure_to_start(launch.command[0], error);
+}
+
+void become(const Process::Launch& launch) {
+  for (const std::string& each : launch.environment) putenv(strdup(each.c_str()));
+  execvp(launch.command[0].c_str(), pointers_to(launch.command).data());
+  throw failure_to_start(launch.command[0], errno);
 }
 
 Process::~Process() {

@@ -100,4 +100,7 @@ class Process {
   rusage usage_{};
 };
 
+// Replaces this process, whose descriptors stay as they are. Throws InputError.
+[[noreturn]] void become(const Process::Launch& launch);
+
 }  // namespace tenure

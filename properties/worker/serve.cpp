@@ -2,6 +2,7 @@
 
 #include <fstream>
 
+#include "tenure/properties/worker/debugger.hpp"
 #include "tenure/properties/worker/subject_process.hpp"
 
 namespace tenure {
@@ -48,6 +49,7 @@ void answer(SubjectProcess& process, SourceReader read_source, Message& message,
 }  // namespace
 
 void serve(SourceReader read_source, Describe linked_in) {
+  if (is_debugged()) run_debugged(linked_in);
   SubjectProcess process(linked_in);
   while (true) {
     Reply reply;

@@ -48,6 +48,15 @@ bool locate_call(Stack::Call& call) {
   return dl_iterate_phdr(visit, &call) != 0;
 }
 
+// Each call is published at once, since a smashed stack may end the walk with another crash.
+void add_call(Stack& stack, std::uintptr_t address, std::uintptr_t function) {
+  Stack::Call call{0, address, function};
+  const std::size_t depth = stack.depth;
+  if (depth == stack.calls.size() || !locate_call(call)) return;
+  stack.calls[depth] = call;
+  stack.depth = depth + 1;
+}
+
 struct Walk {
   Stack& stack;
   std::uintptr_t first;    // the return address at which to begin, unless a signal comes before it
@@ -55,7 +64,6 @@ struct Walk {
   std::uintptr_t* return_address = nullptr;  // where the innermost call keeps it
 };
 
-// Each call is published at once, since a smashed stack may end the walk with another crash.
 std::uintptr_t* walk(Stack& stack, void* first = nullptr) {
   const auto visit = [](_Unwind_Context* context, void* data) {
     auto& state = *static_cast<Walk*>(data);
@@ -68,14 +76,9 @@ std::uintptr_t* walk(Stack& stack, void* first = nullptr) {
       if (*slot == address) state.return_address = slot;
     }
     // A return address is past its call, and after one that cannot return, in the next function.
-    Stack::Call call{0, address - (interrupted_here != 0 ? 0 : 1), _Unwind_GetRegionStart(context)};
-    const std::size_t depth = state.stack.depth;
-    if (depth == state.stack.calls.size()) return _URC_END_OF_STACK;
-    if (locate_call(call)) {
-      state.stack.calls[depth] = call;
-      state.stack.depth = depth + 1;
-    }
-    return _URC_NO_REASON;
+    add_call(state.stack, address - (interrupted_here != 0 ? 0 : 1),
+             _Unwind_GetRegionStart(context));
+    return state.stack.depth == state.stack.calls.size() ? _URC_END_OF_STACK : _URC_NO_REASON;
   };
   stack.depth = 0;
   Walk state{stack, reinterpret_cast<std::uintptr_t>(first)};
@@ -87,6 +90,7 @@ void handle(int signal, void (*handler)(int, siginfo_t*, void*), int flags) {
   struct sigaction action {};
   action.sa_sigaction = handler;
   action.sa_flags = SA_SIGINFO | SA_ONSTACK | flags;
+  if (signal == fault_signal()) sigfillset(&action.sa_mask);  // the fatal one may be waiting
   sigaction(signal, &action, nullptr);
 }
 
@@ -100,10 +104,9 @@ bool may_walk_a_death() {
 #ifdef __x86_64__
 
 // A call through a wild pointer has no frame yet, so the walk starts from the caller.
-void undo_wild_call(const siginfo_t& info, void* context) {
+void undo_wild_call(int signal, const siginfo_t& info, void* context) {
   auto& registers = static_cast<ucontext_t*>(context)->uc_mcontext.gregs;
-  if (info.si_signo != SIGSEGV || registers[REG_RIP] != reinterpret_cast<greg_t>(info.si_addr))
-    return;
+  if (signal != SIGSEGV || registers[REG_RIP] != reinterpret_cast<greg_t>(info.si_addr)) return;
   registers[REG_RIP] = *reinterpret_cast<greg_t*>(registers[REG_RSP]) - 1;
   registers[REG_RSP] += sizeof(greg_t);
 }
@@ -132,17 +135,41 @@ void follow_returns() {
 
 #else
 
-void undo_wild_call(const siginfo_t&, void*) {}
+void undo_wild_call(int, const siginfo_t&, void*) {}
 void follow_returns() {}
 
 #endif
 
 void on_fatal_signal(int signal, siginfo_t* info, void* context) {
   if (may_walk_a_death()) {
-    undo_wild_call(*info, context);
+    undo_wild_call(signal, *info, context);
     walk(stack_board->stack);
   }
   raise(signal);
+}
+
+// A thread may overflow its own stack.
+stack_t spare_stack() {
+  constexpr std::size_t size = 256 * kib;
+  return {.ss_sp = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0),
+          .ss_size = size};
+}
+
+// The runtime may handle the fault and carry on, so nothing of the thread's may change.
+void on_fault(int /*signal*/, siginfo_t* info, void* context) {
+  auto& thread = *static_cast<ucontext_t*>(context);
+  if (info->si_errno == 0) {
+    if (thread.uc_stack.ss_size == 0)
+      thread.uc_stack = spare_stack();  // set as the handler returns
+    return;
+  }
+  static std::atomic_flag busy;
+  if (walker_thread != 0 || busy.test_and_set()) return;
+  const mcontext_t registers = thread.uc_mcontext;
+  undo_wild_call(info->si_errno, *info, context);
+  walk(stack_board->stack);
+  thread.uc_mcontext = registers;
+  busy.clear();
 }
 
 void on_request(int signal, siginfo_t* /*info*/, void* /*context*/) {
@@ -172,10 +199,9 @@ void walk_stacks_onto(Board& board) {
   Stack unused;
   walk(unused);  // the first walk allocates, which a handler must not
 
-  static std::array<char, 256 * kib> spare;  // the subject may have overflowed its own stack
-  const stack_t alternate{.ss_sp = spare.data(), .ss_size = spare.size()};
+  const stack_t alternate = spare_stack();
   sigaltstack(&alternate, nullptr);
-  for (const int signal : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP, SIGSYS}) {
+  for (const int signal : fatal_signals) {
     struct sigaction present {};
     sigaction(signal, nullptr, &present);
     if (present.sa_handler == SIG_DFL)
@@ -183,6 +209,15 @@ void walk_stacks_onto(Board& board) {
   }
   for (const int signal : {sample_signal(), follow_signal()})
     handle(signal, on_request, SA_RESTART);
+  handle(fault_signal(), on_fault, SA_RESTART);
+}
+
+void put_stack(const std::vector<std::uintptr_t>& addresses) {
+  stack_board->stack.depth = 0;
+  for (const std::uintptr_t address : addresses) {
+    void* function = _Unwind_FindEnclosingFunction(reinterpret_cast<void*>(address + 1));
+    add_call(stack_board->stack, address, reinterpret_cast<std::uintptr_t>(function));
+  }
 }
 
 void watch_allocations() {

@@ -8,12 +8,15 @@
 #include <thread>
 
 #include "tenure/properties/worker/activity.hpp"
+#include "tenure/properties/worker/debugger.hpp"
 #include "tenure/properties/worker/process.hpp"
 #include "tenure/properties/worker/stack_walker.hpp"
 
 namespace tenure {
 
-bool SubjectProcess::is_wanted() { return std::getenv(protocol::parent_variable) != nullptr; }
+bool SubjectProcess::is_wanted() {
+  return std::getenv(protocol::parent_variable) != nullptr || is_debugged();
+}
 
 SubjectProcess::SubjectProcess(Describe linked_in)
     : board_(*static_cast<Board*>(map_shared(protocol::board_descriptor, sizeof(Board)))) {
@@ -35,6 +38,7 @@ SubjectProcess::SubjectProcess(Describe linked_in)
   } catch (const InputError& error) {
     greeting.error = error.what();
   }
+  if (profile_.has(TENURE_PROCESS_PER_CASE | TENURE_IS_JVM)) board_.seeks_leaks = false;
   send(protocol::Message()(greeting));
   if (greeting.error) _exit(2);
 }
@@ -54,7 +58,7 @@ void SubjectProcess::send(protocol::Message& message) const {
 Verdict SubjectProcess::run(const RunCase& run_case) {
   board_.output_start = lseek(STDERR_FILENO, 0, SEEK_END);
   watch_allocations();
-  return run_once(run_case, false);
+  return leak_finder_.run([&](bool again) { return run_once(run_case, again); });
 }
 
 Verdict SubjectProcess::run_once(const RunCase& run_case, bool again) {

@@ -3,7 +3,7 @@
 
 #include <unistd.h>
 
-#include "tenure/properties/worker/board.hpp"
+#include "tenure/properties/worker/leaks.hpp"
 #include "tenure/properties/worker/protocol.hpp"
 #include "tenure/properties/worker/subjects.hpp"
 
@@ -12,7 +12,7 @@ namespace tenure {
 // A process has one. It exits when the supervisor has gone.
 class SubjectProcess {
  public:
-  // Whether a supervisor started this process.
+  // Whether a supervisor or a debugger started this process.
   static bool is_wanted();
 
   // Loads the subject, and tells the supervisor how that went.
@@ -26,13 +26,13 @@ class SubjectProcess {
   void send(protocol::Message& message) const;
 
   // Runs a case under the supervisor's eye. It may run the case `again`, to see whether it leaks.
-  using RunCase = std::function<Verdict(bool again)>;
   Verdict run(const RunCase& run_case);
 
  private:
   Verdict run_once(const RunCase& run_case, bool again);
 
   Board& board_;
+  LeakFinder leak_finder_{board_};
   pid_t process_ = getpid();
   const tenure_subject* subject_ = nullptr;
   Profile profile_;

@@ -24,6 +24,14 @@ std::string variable(const char* name) {
   return value != nullptr ? value : "";
 }
 
+// The last mention of an option wins. A report that did not end the process would be a false pass.
+std::string sanitizer_options(const char* name, std::string_view defaults) {
+  return fmt::format(
+      "{}={}:abort_on_error=1:color=never:handle_segv=0:handle_sigbus=0:handle_sigfpe=0:"
+      "handle_sigill=0:handle_sigtrap=0:handle_abort=0:{}:halt_on_error=1",
+      name, defaults, variable(name));
+}
+
 // A subject may keep its argument.
 const char* lasting(const std::string& argument) {
   static std::set<std::string> arguments;
@@ -122,7 +130,11 @@ SubjectSpec in_explorer(const std::string& name) {
 
 std::vector<std::string> SubjectSpec::environment() const {
   return {fmt::format("{}={}", library_variable, library.string()),
-          fmt::format("{}={}", argument_variable, argument)};
+          fmt::format("{}={}", argument_variable, argument),
+          sanitizer_options("ASAN_OPTIONS",
+                            "symbolize=0:detect_leaks=1:leak_check_at_exit=0:malloc_context_size=8:"
+                            "allocator_may_return_null=1:detect_stack_use_after_return=0"),
+          sanitizer_options("UBSAN_OPTIONS", "")};
 }
 
 fs::path libexec_directory() {

@@ -23,7 +23,7 @@ struct SubjectSpec {
 
   // Whether `program` is a libFuzzer binary.
   [[nodiscard]] bool runs_in_fuzzer() const { return program.filename() != "tenure-worker"; }
-  // What tells `program` which subject to load, as NAME=VALUE.
+  // What tells `program` which subject to load, and its sanitizers how to report, as NAME=VALUE.
   [[nodiscard]] std::vector<std::string> environment() const;
 };
 

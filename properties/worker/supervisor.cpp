@@ -20,15 +20,6 @@ using Sight = Watchdog::Sight;
 
 constexpr off_t output_end_bytes = mib;  // Ruby's account of a crash takes some 50K
 
-// The last mention of an option wins. A report that did not end the process would be a false pass.
-std::string sanitizer_options(const char* variable, std::string_view defaults) {
-  const char* users = std::getenv(variable);
-  return fmt::format(
-      "{}={}:abort_on_error=1:color=never:handle_segv=0:handle_sigbus=0:handle_sigfpe=0:"
-      "handle_sigill=0:handle_sigtrap=0:handle_abort=0:{}:halt_on_error=1",
-      variable, defaults, users != nullptr ? users : "");
-}
-
 struct Whereabouts {
   explicit Whereabouts(const Board& board)
       : in_case(board.stage == Board::Stage::in_case),
@@ -83,6 +74,7 @@ void Supervisor::launch(const Process::Launch& extras) {
   board_->reset();
   board_->output_start = 0;
   board_->may_dump_core = spec_.may_dump_core;
+  board_->seeks_leaks = spec_.sanitized;
 
   Process::Launch launch{{libexec_directory() / "tenure-worker"},
                          spec_.environment(),
@@ -94,19 +86,15 @@ void Supervisor::launch(const Process::Launch& extras) {
   append(launch.command, extras.command);
   append(launch.descriptors, extras.descriptors);
   append(launch.environment, extras.environment);
-  append(launch.environment,
-         std::array{fmt::format("{}={}", protocol::parent_variable, getpid()),
-                    sanitizer_options("ASAN_OPTIONS",
-                                      "symbolize=0:detect_leaks=0:allocator_may_return_null=1:"
-                                      "detect_stack_use_after_return=0"),
-                    sanitizer_options("UBSAN_OPTIONS", "")});
+  launch.environment.push_back(fmt::format("{}={}", protocol::parent_variable, getpid()));
   addresses_are_fixed();
   keeper_.emplace(launch);
 }
 
 Profile Supervisor::start(const Process::Launch& extras, const OnTick& on_tick) {
   constexpr int most_tries = 20;  // older ASan dies at random where 32 bits are randomized
-  for (int tries = 1, kills = 0;; ++tries) try {
+  for (int tries = 1, kills = 0;; ++tries) {
+    try {
       launch(extras);
       auto outcome = await(Patience::full(true, spec_.timeout), on_tick);
       if (auto* message = std::get_if<protocol::Message>(&outcome)) {
@@ -129,6 +117,7 @@ Profile Supervisor::start(const Process::Launch& extras, const OnTick& on_tick) 
     } catch (const Killed& killed) {
       killed.note(++kills);
     }
+  }
 }
 
 void Supervisor::stop() {
@@ -177,6 +166,12 @@ Violation Supervisor::death() {
   if (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL) {
     throw Killed{fmt::format("the process of subject {} was killed by SIGKILL{}", spec_.name,
                              where.in_case ? fmt::format(" in step {}", where.step) : "")};
+  }
+  if (board_->stage == Board::Stage::seeking_leak) {
+    throw InputError(fmt::format(
+        "subject {} keeps more memory after each close(), and LeakSanitizer, which needs ptrace, "
+        "could not tell whether that is a leak: allow ptrace, or set ASAN_OPTIONS=detect_leaks=0",
+        spec_.name));
   }
   return where.added_to(death_by(status, subject_frames(board_->stack, *board_, spec_), output()));
 }

@@ -6,6 +6,7 @@
 
 #include "tenure/properties/checker/probe.hpp"
 #include "tenure/properties/worker/autopsy.hpp"
+#include "tenure/properties/worker/tracer.hpp"
 
 namespace tenure {
 
@@ -29,9 +30,9 @@ void Worker::tick(bool may_end) const {
   if (may_end && deadline && std::chrono::steady_clock::now() >= *deadline) throw OutOfTime{};
 }
 
-void Worker::start() {
+void Worker::start(const Process::Launch& extras) {
   try {
-    Profile declared = supervisor_.start({}, [this](bool) { tick(false); });
+    Profile declared = supervisor_.start(extras, [this](bool) { tick(false); });
     if (!profile_) profile_ = std::move(declared);
   } catch (...) {
     restart();
@@ -102,14 +103,36 @@ Verdict Worker::check(const Scenario& scenario, const Options& options) {
                      options.fuel, options.hasty,   options.claims};
     message(request, job);
   }
-  for (int kills = 0;;) try {
+  for (int kills = 0;;) {
+    try {
       const bool is_fresh = !supervisor_.is_running();
       Verdict verdict = ask(message, options.impatient).verdict;
+      if (!verdict.violation) return verdict;
       // What earlier heaps left behind is no fault of this scenario's.
-      if (is_fresh || !verdict.violation || !is_leak(*verdict.violation)) return verdict;
+      if (!is_fresh && is_leak(*verdict.violation)) continue;
+      if (!options.impatient && lacks_stack(*verdict.violation))
+        seek_stack(*verdict.violation, {scenario, options.lenient});
+      return verdict;
     } catch (const Killed& killed) {
       killed.note(++kills);
     }
+  }
+}
+
+// Only a subject that has crashed is traced, so tracing can neither slow nor fail a sound one.
+void Worker::seek_stack(Violation& crash, CheckRequest job) {
+  const Tally counted = take_tally();
+  try {
+    start({.environment = {fmt::format("{}=1", trace_variable)}});
+    supervisor_.board().seeks_leaks = false;  // LeakSanitizer would have to trace it too
+    Request request = Request::check;
+    if (const auto traced = ask(Message()(request, job), false).verdict.violation)
+      add_stack(crash, *traced);
+  } catch (...) {  // NOLINT(bugprone-empty-catch)
+    // Whatever cut it short, the crash stands.
+  }
+  restart();
+  supervisor_.board().tally = counted;
 }
 
 std::optional<Worker::Stop> Worker::search(const std::string& source, std::uint64_t first,

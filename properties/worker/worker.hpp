@@ -62,7 +62,8 @@ class Worker {
   void restart();
 
  private:
-  void start();
+  void start(const Process::Launch& extras = {});
+  void seek_stack(Violation& crash, protocol::CheckRequest job);
   protocol::Reply ask(protocol::Message& request, bool impatient);
   [[nodiscard]] Patience patience(bool impatient) const;
   void tick(bool may_end) const;

@@ -10,7 +10,7 @@ foreach(script IN LISTS scripts)
   list(TRANSFORM functions REPLACE "^test_([a-z0-9_]+).*" "\\1")
   foreach(name IN LISTS functions)
     add_test(NAME Cli.${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run.sh ${PROJECT_BINARY_DIR} ${script} test_${name})
-    set_tests_properties(Cli.${name} PROPERTIES TIMEOUT 300)
+    set_tests_properties(Cli.${name} PROPERTIES TIMEOUT 300 SKIP_RETURN_CODE 77)
   endforeach()
 endforeach()
 
@@ -23,3 +23,9 @@ set_target_properties(without_personality PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${
 add_library(fickle MODULE fickle.c)
 target_link_libraries(fickle PRIVATE tenure::subject)
 target_compile_options(fickle PRIVATE -g -gdwarf-4 -Wno-unused-parameter)
+
+# A runtime with signal handlers and threads of its own.
+add_library(signalling MODULE signalling.cpp)
+target_link_libraries(signalling PRIVATE tenure::subject pthread ${CMAKE_DL_LIBS})
+target_compile_options(signalling PRIVATE -O0 -g -gdwarf-4)
+target_compile_definitions(signalling PRIVATE UNRULY_LIBRARY="$<TARGET_FILE:unruly>")

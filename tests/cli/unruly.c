@@ -117,6 +117,15 @@ static void map_unshared(void) {
   unshared = page;
 }
 
+/* What no pointer leads to, and what a pool that never shrinks still holds. */
+OWN_FRAME static void lose_a_block(void) { kept = malloc(24); }
+static void pool_a_block(void) {
+  static void** pool;
+  void** block = malloc(sizeof pool);
+  *block = pool;
+  kept = pool = block;
+}
+
 static void* idle(void* unused) {
   for (;;) pause();
   return unused;
@@ -130,6 +139,8 @@ static void* open_heap(const tenure_config* config) {
   if (has("pauses")) get_stopped();
   if (has("shot") && heaps == 40) get_killed();
   if (unshared != NULL) ++*unshared;
+  if (has("caches") && heaps == 1) lose_a_block();
+  if (has("caches")) pool_a_block();
   if (has("slow")) usleep(50000);
   if (has("leaks")) seem_to_take_8_megabytes();
   return calloc(1, sizeof(heap) + config->roots * sizeof(tenure_ref));
@@ -169,6 +180,8 @@ static void* payload(void* self, tenure_ref ref) {
 
 static void store(void* self, tenure_ref holder, uint32_t index, tenure_ref value) {
   if (index == 1 && !has("rarely") && !has("renamed")) MISBEHAVE();
+  if (has("drips") && index == 1) lose_a_block();
+  if (has("forgets") && index == 1) return;
   if (has("asserts")) assert(index != 1);
   if (has("twice")) assert(index != 2);
   ((object*)holder)->refs[index] = value;
