@@ -60,27 +60,33 @@ jobs:
           tenure check --subject build/libmine.so --time 1m --jobs "$(nproc)" --junit tenure.xml
 
       # A cache cannot be replaced, so each night saves a new one and starts from the newest.
-      # Nobody can edit one, so it holds only the corpus.
+      # Nobody can edit one, so it holds only inputs, and no list of findings.
       - uses: actions/cache/restore@v4
         id: cached
         if: env.NIGHTLY == 'true'
         with:
-          path: campaign/corpus
-          key: corpus-${{ github.run_id }}-${{ github.run_attempt }}
-          restore-keys: corpus-
+          path: inputs
+          key: inputs-${{ github.run_id }}-${{ github.run_attempt }}
+          restore-keys: inputs-
       - name: Fuzz
         if: env.NIGHTLY == 'true'
-        run: tenure fuzz --subject build/libmine.so --dir campaign --time 1h --jobs "$(nproc)"
+        run: |
+          if compgen -G 'inputs/*' >/dev/null; then
+            tenure fuzz --subject build/libmine.so --dir campaign --merge inputs || [ $? = 1 ]
+            rm -r inputs
+          fi
+          tenure fuzz --subject build/libmine.so --dir campaign --time 1h --jobs "$(nproc)"
       # The next night runs them again, and is red only if one fails again.
-      - name: Keep what has failed in the corpus
+      - name: Keep the corpus, and all that has failed
         if: always() && steps.cached.outcome == 'success'
         run: |
           shopt -s nullglob
-          for file in campaign/findings/*.gc campaign/inbox/*; do cp "$file" campaign/corpus; done
+          mkdir -p inputs
+          for file in campaign/{corpus/*,findings/*.gc,inbox/*,held/*/*}; do cp "$file" inputs; done
       - uses: actions/cache/save@v4
         if: always() && steps.cached.outcome == 'success'
         with:
-          path: campaign/corpus
+          path: inputs
           key: ${{ steps.cached.outputs.cache-primary-key }}
 
       - uses: actions/upload-artifact@v4
