@@ -89,6 +89,7 @@ int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     if (const auto violation = target->run(input, features, tally))
       target->abort_with(input, *violation);
   });
+  target->book(view(data, size));
   return 0;
 }
 

@@ -29,6 +29,8 @@ class Target {
 
   // Adds to the tally.
   std::optional<Violation> run(std::string_view input, Features features, Tally& tally);
+  // Tells the pace what that took. The input is libFuzzer's own, even if another ran in its place.
+  void book(std::string_view input) { pace_.book(input, std::exchange(work_, 0)); }
   // The next input, made from one or two others.
   std::string make_input(std::string_view input, std::string_view other, Dice& dice,
                          std::size_t most_bytes);
@@ -43,6 +45,7 @@ class Target {
   Plan plan_;
   Position* position_ = nullptr;
   Pace pace_;
+  Work work_ = 0;  // of the last run
   std::optional<Measuring> measuring_;
 };
 
