@@ -36,6 +36,7 @@ test_the_lines_shown_of_a_crash_are_those_that_name_it() {
 test_a_small_leak_is_found_under_sanitizers_and_shrinks() {
   skip_unless test -e "${unruly%.so}.fuzzer"
   exits 1 tenure check --subject "$unruly:drips" --sanitized --seed 1 --heaps tiny --jobs 1
+  says out 'statements to 2:'
   says out '^actual +a leak in lose_a_block$'
   says out 'called by store \(unruly.c:[0-9]+\)'
   says out 'close\(\) leaks 24 bytes'
