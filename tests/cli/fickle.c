@@ -57,7 +57,7 @@ static bool one_time_in(unsigned times) {
 static void store(void* heap, tenure_ref holder, uint32_t index, tenure_ref value) {
   object* it = (object*)holder;
   if (has("by-chance") && one_time_in(300)) abort();
-  if (has("by-count") && ++stores_ever == 300) abort();
+  if (has("by-count") && ++stores_ever == 30) abort();
   if (has("first-heap") && heaps == 1) abort();
   if (has("poisoned") && is_poisoned) abort();
   if (has("contract") && has_finalizer) config->finalize(config->host, token, holder);

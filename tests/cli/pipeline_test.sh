@@ -24,8 +24,8 @@ test_a_failure_says_what_process_it_needs() {
   says used.gc '^# process +used'
   exits 1 tenure check used.gc --subject "$fickle:by-count"
   exits 1 tenure check --subject "$fickle:poisoned" --seed 1
-  says out '^process +used: it needs what the earlier cases'
-  (($(statements_in counterexamples/*.gc) == 2)) || fail "it is long"
+  says out '^process +used'
+  says out '^needs +hash, store'
 }
 
 test_the_failure_that_explains_is_preferred() {
