@@ -75,8 +75,7 @@ void system_gc(const Run& run) {
 }  // namespace
 
 std::optional<Space> advance(const Run& run, Op op, ObjectId fresh) {
-  run.trace.entries.clear();
-  run.trace.used_after.clear();
+  run.trace.clear();
   if (op == Op::allocate) return allocate(run, fresh);
   if (op == Op::gc_minor) pause(run, {});
   if (op == Op::gc_full) system_gc(run);

@@ -23,6 +23,11 @@ class Witness {
   // Whether an object that has been unlocked still counts as locked, as it may on a JVM.
   virtual bool still_locked(ObjectId /*id*/) { return false; }
   virtual void collected(Collection /*kind*/, const Heap& /*heap*/) {}
+  // What the variables reach. Whoever has just walked the graph need not do so again.
+  virtual const Marks& live(const Graph& graph) { return live_ = graph.reachable(); }
+
+ private:
+  Marks live_;
 };
 
 // What one step works on.

@@ -68,7 +68,7 @@ void collect_full(const Run& run, Outcome cause) {
   Heap& heap = run.heap;
   ++heap.full_collections;
   run.trace.note(cause);
-  const Marks live = run.graph.reachable();
+  const Marks& live = run.witness.live(run.graph);
   const BySpace<std::vector<Cell>> before = heap.cells;
   const Bytes old_before = heap.used[Space::old];
   for (const Space space : all_spaces) heap.clear(space);

@@ -31,8 +31,10 @@ void swap_survivor_spaces(Heap& heap) {
 
 void note_those_held_by_old(const Run& run, const std::vector<Cell>& visited) {
   const auto has_refs = [&](const Cell& cell) { return !run.graph[cell.id].refs.empty(); };
-  if (!run.trace.wanted || std::ranges::none_of(run.heap.cells[Space::old], has_refs)) return;
-  const Marks live = run.graph.reachable();
+  const bool is_read = run.trace.wanted || run.trace.counts != nullptr;
+  if (!is_read || visited.empty() || std::ranges::none_of(run.heap.cells[Space::old], has_refs))
+    return;
+  const Marks& live = run.witness.live(run.graph);
   for (const Cell& cell : visited) {
     if (live[cell.id] == 0) run.trace.note(Outcome::held_by_old, cell.id);
   }

@@ -1,7 +1,7 @@
 // The model's reasons: each comparison that it made in a step, and each thing that followed.
 #pragma once
 
-#include <algorithm>
+#include <bitset>
 #include <variant>
 #include <vector>
 
@@ -109,24 +109,56 @@ struct Event {
   std::uint64_t amount = 0;
 };
 
+// How often each question had each answer, and each outcome followed.
+struct TraceCounts {
+  enum Side : std::uint8_t { no, barely_no, barely_yes, yes };
+  using Sides = std::array<std::uint64_t, 4>;
+  std::array<Sides, question_count> questions{};
+  std::array<std::uint64_t, outcome_count> outcomes{};
+
+  static Side side_of(const Decision& decision) {
+    constexpr std::array sides{no, barely_no, yes, barely_yes};
+    return sides[(decision ? 2 : 0) + (decision.at_boundary() ? 1 : 0)];
+  }
+  void count(const Decision& decision) {
+    ++questions[static_cast<std::size_t>(decision.question)][side_of(decision)];
+  }
+  void count(const Event& event) { ++outcomes[static_cast<std::size_t>(event.outcome)]; }
+};
+
 struct Trace {
   using Entry = std::variant<Decision, Event>;
   std::vector<Entry> entries;
   std::vector<BySpace<Bytes>> used_after;  // each collection
-  bool wanted = true;                      // if not, it stays empty
+  bool wanted = true;                      // if not, it gets no entries
+  TraceCounts* counts = nullptr;           // which are kept as it goes, wanted or not
+  std::bitset<outcome_count> outcomes{};
+  std::bitset<question_count> affirmed{};
 
   bool ask(Decision decision) {
     if (wanted) add<Decision>() = decision;
-    return static_cast<bool>(decision);
+    if (counts != nullptr) counts->count(decision);
+    const bool answer = static_cast<bool>(decision);
+    affirmed |= std::uint64_t{answer} << static_cast<unsigned>(decision.question);
+    return answer;
   }
   void note(Outcome outcome, ObjectId object = null_object, std::uint64_t amount = 0) {
     if (wanted) add<Event>() = {outcome, object, amount};
+    if (counts != nullptr) counts->count(Event{outcome});
+    outcomes[static_cast<std::size_t>(outcome)] = true;
   }
+  void clear() {
+    entries.clear();
+    used_after.clear();
+    outcomes.reset();
+    affirmed.reset();
+  }
+
   [[nodiscard]] bool has(Outcome outcome) const {
-    return std::ranges::any_of(entries, [outcome](const Entry& entry) {
-      const auto* event = std::get_if<Event>(&entry);
-      return event != nullptr && event->outcome == outcome;
-    });
+    return outcomes[static_cast<std::size_t>(outcome)];
+  }
+  [[nodiscard]] bool has_affirmed(Question question) const {
+    return affirmed[static_cast<std::size_t>(question)];
   }
 
  private:

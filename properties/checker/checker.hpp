@@ -25,7 +25,8 @@ struct CheckOptions {
   std::ostream* log = nullptr;
   // Past this much work it ends unfinished, after a last look at the heap.
   Work fuel = unlimited;
-  // It may see a damaged payload late: see oracles/payloads.hpp.
+  // For a search, which runs a failure again. It gives no reasons, and may see a damaged payload
+  // late: see oracles/payloads.hpp.
   bool hasty = false;
   // Sees the model's reasons after each step.
   std::function<void(const Trace&, const Graph&)> on_trace = nullptr;

@@ -72,6 +72,8 @@ void Inspector::inspect(const Walk& walk) {
     visit(graph_.roots()[slot], heap_.root(slot), {.variable = slot});
   }
   scan_pending(true);
+  strongly_reached_ = reached_;
+  strongly_reached_[null_object] = 0;
   if (walk.fresh_ref != 0) {
     identify(walk.fresh, walk.fresh_ref, {});
     pending_.clear();

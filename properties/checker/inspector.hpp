@@ -53,6 +53,7 @@ class Inspector {
   [[nodiscard]] const std::vector<tenure_object>& objects() const { return objects_; }
   [[nodiscard]] const std::vector<ObjectId>& ids() const { return ids_; }
   [[nodiscard]] const std::vector<ObjectId>& live() const { return live_; }
+  [[nodiscard]] const Marks& strongly_reached() const { return strongly_reached_; }
   // Marks each id that the last inspection reached, and one more.
   const Marks& reached_and(ObjectId fresh) {
     reached_[fresh] = 1;
@@ -118,6 +119,7 @@ class Inspector {
   RefTable table_;  // to 1 + the index in objects_, or without snapshot() to the id
   std::size_t last_position_ = 0;
   Marks reached_;
+  Marks strongly_reached_;  // from the variables
   std::vector<ObjectId> live_;
   std::vector<ObjectId> pending_;
   std::vector<tenure_ref> fields_;

@@ -51,7 +51,8 @@ Verdict Session::run() {
   tally_.steps += driver_.steps;
   tally_.minor_collections += minor_collections();
   tally_.full_collections += usage_.full_collections;
-  if (const auto& follower = oracles_.get<Model>().follower) tally_.count(follower->exactness());
+  if (const auto& follower = oracles_.get<Model>().follower)
+    tally_.add_exactness(follower->exactness());
   return {std::move(driver_.violation),
           std::move(driver_.skipped),
           sizes,

@@ -206,7 +206,8 @@ void Session::look(const Statement& statement, ObjectId fresh) {
   const bool by_report = takes_reports() && (reported || !seen_.collected);
   const Step step{op, fresh, seen_,
                   by_report ? std::optional(std::span<const Report>(reports_).first(report_count_))
-                            : std::nullopt};
+                            : std::nullopt,
+                  walks || reported ? &inspector_.strongly_reached() : nullptr};
   oracles_.tell([&](auto& oracle) { oracle.ended({statement, step, minors, fulls}); });
 }
 

@@ -6,17 +6,7 @@
 
 namespace tenure {
 
-void Tally::count(const Trace& trace) {
-  for (const Trace::Entry& entry : trace.entries) {
-    if (const auto* decision = std::get_if<Decision>(&entry)) {
-      ++questions[static_cast<std::size_t>(decision->question)][side_of(*decision)];
-    } else {
-      ++outcomes[static_cast<std::size_t>(std::get<Event>(entry).outcome)];
-    }
-  }
-}
-
-void Tally::count(const Exactness& more) {
+void Tally::add_exactness(const Exactness& more) {
   exactness.hidden += more.hidden;
   exactness.loose += more.loose;
   exactness.loose_and_hidden += more.loose_and_hidden;
@@ -45,7 +35,7 @@ Tally& Tally::operator+=(const Tally& other) {
   asked_minors += other.asked_minors;
   minors_done += other.minors_done;
   minors_made_full += other.minors_made_full;
-  count(other.exactness);
+  add_exactness(other.exactness);
   for (const auto each : {&Runtime::weak_writes, &Runtime::cleared, &Runtime::finalizers,
                           &Runtime::finalized, &Runtime::refuses, &Runtime::refused_steps}) {
     runtime.*each += other.runtime.*each;

@@ -13,13 +13,7 @@
 namespace tenure {
 
 // Plain numbers only, since workers keep theirs in shared memory.
-struct Tally {
-  enum Side : std::uint8_t { no, barely_no, barely_yes, yes };
-  using Sides = std::array<std::uint64_t, 4>;
-
-  std::array<Sides, question_count> questions{};
-  std::array<std::uint64_t, outcome_count> outcomes{};
-
+struct Tally : TraceCounts {
   std::uint64_t cases = 0;
   std::uint64_t steps = 0;
   std::uint64_t minor_collections = 0;
@@ -48,13 +42,7 @@ struct Tally {
     std::uint64_t refused_steps = 0;
   } runtime;
 
-  static Side side_of(const Decision& decision) {
-    constexpr std::array sides{no, barely_no, yes, barely_yes};
-    return sides[(decision ? 2 : 0) + (decision.at_boundary() ? 1 : 0)];
-  }
-
-  void count(const Trace& trace);
-  void count(const Exactness& more);
+  void add_exactness(const Exactness& more);
   Tally& operator+=(const Tally& other);
 };
 

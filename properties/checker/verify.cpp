@@ -11,13 +11,12 @@ namespace {
 
 class Verifier final : Recording {
  public:
-  Verifier(const Scenario& scenario, LogReader& log, Tally& tally, const Layout& layout,
-           const std::function<void(const FollowedStep&)>& on_step)
-      : Recording(scenario, layout, log),
+  Verifier(const Scenario& scenario, LogReader& log, Tally& tally)
+      : Recording(scenario, {}, log),
         settings_(scenario.settings),
-        follower_(settings_, driver_.graph, {.lazy_unlock = settings_.policy.dialect.lazy_unlock}),
-        tally_(tally),
-        on_step_(on_step) {}
+        follower_(settings_, driver_.graph,
+                  {.lazy_unlock = settings_.policy.dialect.lazy_unlock, .counts = &tally}),
+        tally_(tally) {}
 
   std::optional<Violation> run() {
     driver_.run(*this);
@@ -33,7 +32,7 @@ class Verifier final : Recording {
     tally_.steps += driver_.steps;
     tally_.minor_collections += follower_.heap().minor_collections;
     tally_.full_collections += follower_.heap().full_collections;
-    tally_.count(follower_.exactness());
+    tally_.add_exactness(follower_.exactness());
     return std::nullopt;
   }
 
@@ -57,9 +56,7 @@ class Verifier final : Recording {
       violation = {Rule::log, "the line of a step that collected", "`objects`", "no such key"};
     }
     if (!violation && !driver_.graph.ties().empty()) violation = judge_weak_roots();
-    if (on_step_) on_step_({driver_.steps, statement, driver_.graph, step, follower_, !violation});
     if (violation) throw Breach{std::move(*violation)};
-    tally_.count(follower_.trace());
   }
 
   [[nodiscard]] std::optional<Violation> judge_weak_roots() const {
@@ -91,20 +88,17 @@ class Verifier final : Recording {
   Follower follower_;
   Finder finder_;
   Tally& tally_;
-  const std::function<void(const FollowedStep&)>& on_step_;
 };
 
 }  // namespace
 
-std::optional<Violation> verify(const Scenario& scenario, LogReader& log, Tally& tally,
-                                const Layout& layout,
-                                const std::function<void(const FollowedStep&)>& on_step) {
+std::optional<Violation> verify(const Scenario& scenario, LogReader& log, Tally& tally) {
   const auto beyond = std::ranges::find_if(scenario.statements, is_beyond_policy);
   if (beyond != scenario.statements.end()) {
     throw StatementError(beyond->line,
                          "no policy knows of this statement, so no log of it can be verified");
   }
-  return Verifier(scenario, log, tally, layout, on_step).run();
+  return Verifier(scenario, log, tally).run();
 }
 
 }  // namespace tenure

@@ -55,18 +55,13 @@ Violation because_of_pause(const Comparison& c, Violation violation) {
   return violation;
 }
 
-bool model_pretenured(const Comparison& c) {
-  return std::ranges::any_of(c.trace.entries, [](const Trace::Entry& entry) {
-    const auto* decision = std::get_if<Decision>(&entry);
-    return decision != nullptr && decision->question == Question::pretenured && *decision;
-  });
-}
+bool model_pretenured(const Comparison& c) { return c.trace.has_affirmed(Question::pretenured); }
 
-bool consulted_guarantee(const Trace& trace) {
-  return std::ranges::any_of(trace.entries, [](const Trace::Entry& entry) {
-    const auto* event = std::get_if<Event>(&entry);
-    return event != nullptr && rule_of(event->outcome) == Rule::promotion_guarantee;
-  });
+bool has_any(const Trace& trace, Outcome first, Outcome last) {
+  return (trace.outcomes >> static_cast<std::size_t>(first)
+                                << (outcome_count - 1 - static_cast<std::size_t>(last) +
+                                    static_cast<std::size_t>(first)))
+      .any();
 }
 
 // Whose fault it is when a `new` goes to the wrong place, or collects when it should not.
@@ -203,7 +198,7 @@ Mismatch Comparison::of_collection(const Heap& heap, std::optional<Collection> k
   if (index == 0 && (!kind || !reported || model_pretenured(*this))) {
     return misplaced(*this, violation.what, violation.expected, violation.actual);
   }
-  if (index == 0 && consulted_guarantee(trace)) {
+  if (index == 0 && has_any(trace, Outcome::guarantee_holds, Outcome::to_space_not_empty)) {
     violation.rule = Rule::promotion_guarantee;
   }
   if (kind && reported && kind != Collection::full && reported != Collection::full) {
@@ -235,10 +230,7 @@ Mismatch Comparison::of_step(const Heap& heap, std::optional<Space> placed, bool
     return misplaced(*this, "the place of " + graph.describe(step.fresh), describe(placed),
                      describe(seen.placed));
   }
-  const bool ran_full = collected && std::ranges::any_of(trace.entries, [](const auto& entry) {
-                          const auto* event = std::get_if<Event>(&entry);
-                          return event != nullptr && starts_full_collection(event->outcome);
-                        });
+  const bool ran_full = has_any(trace, Outcome::full_on_request, Outcome::full_as_last_resort);
   if (collected && !step.reports) {
     if (auto violation = compare_objects(*this, heap, seen, ran_full)) return violation;
   }

@@ -23,24 +23,28 @@ bool only_changed_the_graph(const Step& step) {
 Follower::Follower(const Settings& settings, const Graph& graph, Options options)
     : config_(settings),
       graph_(graph),
-      search_work_(options.search_work),
+      options_(options),
       locks_(graph, options.lazy_unlock),
-      candidates_{{Heap(settings)}} {
-  trace_.entries.reserve(128);
-}
+      candidates_{{Heap(settings)}} {}
 
 std::optional<Violation> Follower::follow(const Step& step) {
   if (only_changed_the_graph(step) && same_totals(heap(), step.seen)) {
-    trace_.entries.clear();
-    trace_.used_after.clear();
+    trace_.clear();
     return std::nullopt;
   }
-  if (!step.seen.collected) return replay_each(step);
-
-  const bool ran_full = step.seen.full_collections != heap().full_collections;
+  const bool ran_full =
+      step.seen.collected && step.seen.full_collections != heap().full_collections;
   const std::vector<ObjectId> aged = ran_full ? locks_.aged(heap()) : std::vector<ObjectId>();
-  const bool has_choices = (ran_full && !step.reports) || candidates_.back().is_doubtful();
+  const bool has_choices =
+      step.seen.collected && ((ran_full && !step.reports) || candidates_.back().is_doubtful());
+  // A step that runs only once is counted as it runs.
+  const bool runs_once = !has_choices && candidates_.size() == 1;
+  trace_.wanted = options_.gives_reasons || !runs_once;
+  trace_.counts = runs_once ? options_.counts : nullptr;
   auto violation = has_choices ? explain(step) : replay_each(step);
+  for (std::size_t i = 0; !runs_once && options_.counts != nullptr && i < trace_.entries.size();
+       ++i)
+    std::visit([&](const auto& entry) { options_.counts->count(entry); }, trace_.entries[i]);
   locks_.learn(aged, heap());
   return violation;
 }
@@ -71,11 +75,11 @@ std::optional<Violation> Follower::explain(const Step& step) {
   const Situation situation{config_, graph_, locks_, step};
   following::Explanations all(
       situation, !step.reports && step.seen.full_collections != heap().full_collections);
-  std::uint64_t work_left = search_work_;
+  std::uint64_t work_left = options_.search_work;
   for (std::size_t i = 0; i < candidates_.size(); ++i) {
     // Equal shares, so that a wrong candidate cannot starve the right one.
     const std::uint64_t share = work_left / (candidates_.size() - i);
-    following::Budget budget{share, following::replay_work(graph_.slots(), search_work_)};
+    following::Budget budget{share, following::replay_work(graph_.slots(), options_.search_work)};
     all.add_those_from(candidates_[i], budget);
     work_left -= share - budget.left;
   }

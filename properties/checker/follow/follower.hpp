@@ -50,6 +50,8 @@ class Follower {
   struct Options {
     bool lazy_unlock = false;                // see lazy_locks.hpp
     std::uint64_t search_work = 20'000'000;  // for each hidden step; 0 leaves only the bounds
+    TraceCounts* counts = nullptr;
+    bool gives_reasons = true;  // in its trace, and so in its violations
   };
 
   // The graph must outlive the follower.
@@ -70,7 +72,7 @@ class Follower {
 
   Config config_;
   const Graph& graph_;
-  std::uint64_t search_work_;
+  Options options_;
   following::LazyLocks locks_;
   std::vector<following::Candidate> candidates_;  // the doubtful ones last
   Trace trace_;

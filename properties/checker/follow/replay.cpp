@@ -64,6 +64,10 @@ class Replay final : public Witness {
     for (const Cell& cell : unordered) take(cell.id);
   }
 
+  const Marks& live(const Graph& graph) override {
+    return situation_.step.live != nullptr ? *situation_.step.live : Witness::live(graph);
+  }
+
   bool still_locked(ObjectId id) override {
     if (!situation_.locks.may_have_monitor(id)) return false;
     if (seen_aged_.empty()) {

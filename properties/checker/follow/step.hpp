@@ -19,6 +19,8 @@ struct Step {
   ObjectId fresh = null_object;  // of a `new`, which the graph has begun and not yet finished
   const Observation& seen;       // at the end; with reports, its objects may be left out
   std::optional<std::span<const Report>> reports = std::nullopt;
+  const Marks* live =
+      nullptr;  // what the variables reach, if a walk in this step has found that out
 };
 
 }  // namespace tenure

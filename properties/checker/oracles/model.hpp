@@ -17,17 +17,17 @@ class Model final : public Oracle {
     if (const Capacities own = capacities_in(scene_.usage); own != scene_.config.capacities) {
       breach(Rule::sizing, "the capacities", describe(scene_.config.capacities), describe(own));
     }
-    follower.emplace(scene_.settings, graph_,
-                     Follower::Options{.lazy_unlock = profile_.has(TENURE_LAZY_UNLOCK)});
+    follower.emplace(
+        scene_.settings, graph_,
+        Follower::Options{.lazy_unlock = profile_.has(TENURE_LAZY_UNLOCK),
+                          .counts = scene_.options.tally,
+                          .gives_reasons = !scene_.options.hasty || scene_.options.on_trace});
   }
 
   void ended(const Ending& ending) override {
     auto violation = follower->follow(ending.step);
-    const CheckOptions& options = scene_.options;
-    if (asks_heap(ending.statement.op)) {
-      if (options.tally != nullptr) options.tally->count(follower->trace());
-      if (options.on_trace) options.on_trace(follower->trace(), graph_);
-    }
+    if (scene_.options.on_trace && asks_heap(ending.statement.op))
+      scene_.options.on_trace(follower->trace(), graph_);
     if (!violation) return;
     breach_of_policy(std::move(*violation));
     follower.reset();

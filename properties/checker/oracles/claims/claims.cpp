@@ -17,7 +17,12 @@ void Claims::started() {
   for (const Bytes promoted : scene_.settings.history) sample(promoted);
 }
 
-void Claims::looked(const Look& /*look*/) { snapshots_.push_back(scene_.inspector.objects()); }
+void Claims::looked(const Look& /*look*/) {
+  AgeBytes& bytes = bytes_by_age_.emplace_back();
+  for (const tenure_object& object : scene_.inspector.objects()) {
+    if (object.space == TENURE_FROM) bytes.at(object.age) += object.size_bytes;
+  }
+}
 
 void Claims::ended(const Ending& ending) {
   try {
@@ -25,7 +30,7 @@ void Claims::ended(const Ending& ending) {
   } catch (Breach& breach) {
     breach_of_policy(std::move(breach.violation));
   }
-  snapshots_.clear();
+  bytes_by_age_.clear();
 }
 
 std::string Claims::outcome_of(const Observation& seen) {
@@ -35,6 +40,7 @@ std::string Claims::outcome_of(const Observation& seen) {
 
 void Claims::check(const Step& step, std::uint64_t minor_collections) {
   const Observation& after = step.seen;
+  if (!asks_heap(step.op) && !after.collected && after.used == before_.used) return;
   places_.resize(graph_.slots());
   if (step.op == Op::allocate) {
     if (claimed(TENURE_PRETENURE)) only_large_objects_are_pretenured(step);
@@ -48,14 +54,14 @@ void Claims::check(const Step& step, std::uint64_t minor_collections) {
   if (after.collected && is_counted) minor_runs_only_under_guarantee(step, minor_collections > 0);
   if (step.reports) {
     for (std::size_t i = 0; i < step.reports->size(); ++i) {
-      collected((*step.reports)[i].kind, (*step.reports)[i].seen, snapshots_[i], step);
+      collected((*step.reports)[i].kind, (*step.reports)[i].seen, bytes_by_age_[i], step);
     }
   } else if (minor_collections + fulls == 1 && is_counted) {
     Observation without_fresh = after;
     if (after.placed) without_fresh.used[*after.placed] -= graph_[step.fresh].size;
     std::erase_if(without_fresh.objects,
                   [&](const Placement& object) { return after.placed && object.id == step.fresh; });
-    collected(fulls == 0 ? Collection::minor : Collection::full, without_fresh, snapshots_[0],
+    collected(fulls == 0 ? Collection::minor : Collection::full, without_fresh, bytes_by_age_[0],
               step);
   } else if (after.collected) {
     // What lay between the collections of this step is hidden.
@@ -68,13 +74,13 @@ void Claims::check(const Step& step, std::uint64_t minor_collections) {
   if (after.placed) places_[step.fresh] = {.space = *after.placed, .rank = ++ranks_};
 }
 
-void Claims::collected(Collection kind, const Observation& after,
-                       const std::vector<tenure_object>& objects, const Step& step) {
+void Claims::collected(Collection kind, const Observation& after, const AgeBytes& survivors,
+                       const Step& step) {
   const Bytes old_growth =
       std::max(after.used[Space::old], before_.used[Space::old]) - before_.used[Space::old];
   if (kind == Collection::minor) {
     if (claimed(TENURE_AGE_THRESHOLD)) survivors_age_or_are_promoted(after);
-    if (claimed(TENURE_DYNAMIC_AGE)) threshold_follows_survivor_ages(after, objects);
+    if (claimed(TENURE_DYNAMIC_AGE)) threshold_follows_survivor_ages(after, survivors);
     tight_ = false;
     sample(old_growth);
   } else if (kind == Collection::failed_minor) {

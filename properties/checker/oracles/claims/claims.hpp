@@ -16,6 +16,7 @@ class Claims final : public Oracle {
   void ended(const Ending& ending) override;
 
  private:
+  using AgeBytes = std::array<Bytes, max_age + 1>;
   struct Place {
     Space space = Space::eden;
     std::uint32_t age = 0;
@@ -41,14 +42,13 @@ class Claims final : public Oracle {
   void memory_runs_out_only_when_full(const Step& step) const;
   void minor_runs_only_under_guarantee(const Step& step, bool minor_ran);
   void survivors_age_or_are_promoted(const Observation& after) const;
-  void threshold_follows_survivor_ages(const Observation& after,
-                                       const std::vector<tenure_object>& objects) const;
+  void threshold_follows_survivor_ages(const Observation& after, const AgeBytes& survivors) const;
   void full_collection_keeps_order(const Observation& after, ObjectId fresh) const;
 
   static std::string outcome_of(const Observation& seen);
   void check(const Step& step, std::uint64_t minor_collections);
-  void collected(Collection kind, const Observation& after,
-                 const std::vector<tenure_object>& objects, const Step& step);
+  void collected(Collection kind, const Observation& after, const AgeBytes& survivors,
+                 const Step& step);
   void sample(Bytes promoted);
   void remember(const Observation& state);
 
@@ -59,7 +59,7 @@ class Claims final : public Oracle {
 
   Observation before_;  // without objects
   By<ObjectId, Place> places_;
-  std::vector<std::vector<tenure_object>> snapshots_;  // of each walk in this step
+  std::vector<AgeBytes> bytes_by_age_;  // in from-space, at each walk in this step
   std::uint64_t ranks_ = 0;
   Average average_;
   std::optional<bool> tight_ = false;

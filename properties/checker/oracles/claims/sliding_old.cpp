@@ -23,21 +23,21 @@ void Claims::memory_runs_out_only_when_full(const Step& step) const {
 }
 
 void Claims::full_collection_keeps_order(const Observation& after, ObjectId fresh) const {
-  const auto position = [](Space space, std::uint64_t rank) {
-    return std::tuple(space != Space::old, space, rank);
+  const auto was = [&](ObjectId id) {
+    return std::tuple(places_[id].space != Space::old, places_[id].space, places_[id].rank);
   };
-  std::vector<Placement> slid = after.objects;
-  std::erase_if(slid,
-                [&](const Placement& each) { return each.id == null_object || each.id == fresh; });
-  std::ranges::stable_sort(slid, {},
-                           [&](const Placement& each) { return position(each.space, 0); });
-  const auto was = [&](const Placement& each) {
-    return position(places_[each.id].space, places_[each.id].rank);
-  };
-  const auto stray = std::ranges::is_sorted_until(slid, {}, was);
-  if (stray == slid.end()) return;
-  breach(Rule::full_collection, graph_.describe(stray->id),
-         "before " + graph_.describe(std::prev(stray)->id), "after it");
+  // Old comes last in an observation, and first in the order of sliding.
+  ObjectId last = null_object;
+  for (const bool in_old : {true, false}) {
+    for (const Placement& each : after.objects) {
+      if ((each.space == Space::old) != in_old || each.id == null_object || each.id == fresh)
+        continue;
+      if (last != null_object && was(each.id) < was(last))
+        breach(Rule::full_collection, graph_.describe(each.id), "before " + graph_.describe(last),
+               "after it");
+      last = each.id;
+    }
+  }
 }
 
 }  // namespace tenure
