@@ -79,9 +79,9 @@ Sample Replayer::measure(const Finding& seen, std::uint64_t cases_before) {
   const bool recurs = used.recurrence.failures != 0;
   const std::uint64_t fresh_runs = runs_at(work + work_to_start(profile));
   if (!fresh.verdict.violation || !recurs) {
-    fresh = recurs ? sample(scenario, in_fresh,
-                            std::min(fresh_runs, used.recurrence.runs_to_meet()))
-                   : sample(scenario, in_fresh, fresh_runs / 4 + enough, 2 * enough);
+    fresh = recurs
+                ? sample(scenario, in_fresh, std::min(fresh_runs, used.recurrence.runs_to_meet()))
+                : sample(scenario, in_fresh, fresh_runs / 4 + enough, 2 * enough);
   }
   if (recurs) {
     if (fresh.verdict.violation || fresh.recurrence.runs < used.recurrence.runs_to_meet())

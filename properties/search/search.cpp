@@ -128,18 +128,27 @@ Stretch run_stretch(Worker& worker, const Search& search, Ledger::Batch batch) {
 
 void run_batches(Worker& worker, const Search& search, Ledger& ledger) {
   constexpr std::uint64_t largest_batch = 256;
+  // Under --time, one case that the subject is slow at must not take the whole of it.
+  worker.heartbeat = [&, last = ~std::uint64_t{0}]() mutable {
+    if (!search.time || std::exchange(last, worker.unfinished_case()) == worker.unfinished_case())
+      return;
+    const auto share = std::max<std::chrono::duration<double>>(*search.time / 10, 2s);
+    worker.deadline = std::min(ledger.deadline(), std::optional(from_now(share)));
+  };
   try {
     // Batches grow while they are quick, so that a slow subject's progress shows too.
     for (std::uint64_t count = 1; auto batch = ledger.take(count);) {
       const Clock::time_point start = Clock::now();
       for (bool goes_on = true; goes_on && batch->first < batch->end && ledger.is_open();) {
         Stretch stretch = run_stretch(worker, search, *batch);
-        goes_on = stretch.stop && ledger.ignores(*stretch.stop);
+        goes_on = !stretch.stop || ledger.ignores(*stretch.stop);
+        const bool is_damaged = stretch.stop.has_value();
         const std::uint64_t first = batch->first;
         batch->first += stretch.cases.started();
         ledger.give(first, std::move(stretch));
         // The damage may reach beyond the heap, and the next case would get the blame.
-        if (goes_on) worker.restart();
+        if (is_damaged) worker.restart();
+        worker.deadline = ledger.deadline();
       }
       count = std::clamp<std::uint64_t>(Clock::now() - start < 200ms ? 2 * count : count / 2, 1,
                                         largest_batch);
@@ -147,6 +156,7 @@ void run_batches(Worker& worker, const Search& search, Ledger& ledger) {
   } catch (...) {
     ledger.fail(std::current_exception());
   }
+  worker.heartbeat = nullptr;
 }
 
 void run_jobs(Worker& worker, const Search& search, Ledger& ledger) {
