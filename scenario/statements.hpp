@@ -1,5 +1,5 @@
 // The statements of the language, and the one table that describes them. The reader, the printer,
-// the binary form, the mutator and the plain shrink edits all go by it.
+// the binary form, the generator, the mutator and the plain shrink edits all go by it.
 #pragma once
 
 #include <algorithm>
@@ -158,6 +158,21 @@ enum class Capability : std::uint8_t {
   spaces,  // stays last
 };
 
+// What a variable must hold for a statement to have an effect on it. An index ranges over the
+// references of that object, or over its weak entries.
+enum class Domain : std::uint8_t {
+  object,
+  references,  // an object that has some
+  elements,    // an Object array that has some
+  array,
+  payload,  // an object that has one
+  locked,
+  pinned,
+  entries,  // an object that has weak ones
+  keyed_entries,
+  weak_root,  // it is the variable that has one
+};
+
 struct Form {
   Op op;
   std::string_view name;  // for --without, where `finalize` also stands for each `finalize-…`
@@ -166,6 +181,8 @@ struct Form {
   binary::Code code;
   int rank;  // the shrinker prefers the lower
   Capability needs = Capability::none;
+  Domain source = Domain::object;  // of <source>, and of a <value> that is not null
+  Domain holder = Domain::references;
 
   std::uint32_t operands = operands_in(spelling);
 
@@ -178,6 +195,7 @@ struct Form {
 namespace statement_table {
 using enum Role;
 using enum Capability;
+using enum Domain;
 using binary::no_code;
 
 // An explicit collection says more than the allocation that starts one, so it has the lower rank.
@@ -185,25 +203,25 @@ using binary::no_code;
 inline constexpr std::array forms{
     Form{Op::allocate,              "new",             "<result> = new <shape> <weakness> <as>",       heap_step,    {0},     2},
     Form{Op::assign,                "assign",          "<target> = <value> <via>",                     graph_step,   {1},     6},
-    Form{Op::load,                  "load",            "<target> = <source>[<from>]",                  graph_step,   {2},     8},
+    Form{Op::load,                  "load",            "<target> = <source>[<from>]",                  graph_step,   {2},     8, none, references},
     Form{Op::store,                 "store",           "<holder>[<to>] = <value> <via>",               graph_step,   {3},     7},
-    Form{Op::copy,                  "copy",            "copy <source>[<from>] <holder>[<to>] <count>", graph_step,   {4},     9},
+    Form{Op::copy,                  "copy",            "copy <source>[<from>] <holder>[<to>] <count>", graph_step,   {4},     9, none, elements, elements},
     Form{Op::hash,                  "hash",            "hash <source>",                                graph_step,   {5},     3, hashes},
     Form{Op::lock,                  "lock",            "lock <source>",                                graph_step,   {6},     4, locks},
-    Form{Op::unlock,                "unlock",          "unlock <source>",                              graph_step,   {7},     5, locks},
+    Form{Op::unlock,                "unlock",          "unlock <source>",                              graph_step,   {7},     5, locks, locked},
     Form{Op::gc_minor,              "gc-minor",        "gc minor",                                     heap_step,    {8},     0, minor_on_request},
     Form{Op::gc_full,               "gc-full",         "gc full",                                      heap_step,    {9},     1},
-    Form{Op::rewrite,               "rewrite",         "rewrite <source>",                             graph_step,   {12, 2}, 9},
+    Form{Op::rewrite,               "rewrite",         "rewrite <source>",                             graph_step,   {12, 2}, 9, none, payload},
     Form{Op::set_weak_root,         "weak-root",       "weak <named> = <value>",                       graph_step,   {13, 2}, 9, weak_roots},
-    Form{Op::get_weak_root,         "weak-root-read",  "<target> = weak <source>",                     graph_step,   {14, 2}, 9, weak_roots},
+    Form{Op::get_weak_root,         "weak-root-read",  "<target> = weak <source>",                     graph_step,   {14, 2}, 9, weak_roots, weak_root},
     Form{Op::gc_step,               "gc-step",         "gc step <work>",                               runtime_step, {15, 2}, 2, steps},
     Form{Op::set_knob,              "set",             "set <knob> <setting>",                         runtime_step, {16, 2}, 9, knobs},
-    Form{Op::resize,                "resize",          "resize <source> <count>",                      runtime_step, {17, 2}, 9, resizing},
+    Form{Op::resize,                "resize",          "resize <source> <count>",                      runtime_step, {17, 2}, 9, resizing, array},
     Form{Op::pin,                   "pin",             "pin <source>",                                 runtime_step, {18, 2}, 9, pins},
-    Form{Op::unpin,                 "unpin",           "unpin <source>",                               runtime_step, {19, 2}, 9, pins},
-    Form{Op::store_weak,            "weak-store",      "weak <holder>[<to>] = <value> <key>",          runtime_step, {20, 2}, 9, weak_entries},
-    Form{Op::load_weak,             "weak-load",       "<target> = weak <source>[<from>]",             runtime_step, {21, 2}, 9, weak_entries},
-    Form{Op::load_weak_key,         "weak-load-key",   "<target> = weak key <source>[<from>]",         runtime_step, {22, 2}, 10, weak_entries},
+    Form{Op::unpin,                 "unpin",           "unpin <source>",                               runtime_step, {19, 2}, 9, pins, pinned},
+    Form{Op::store_weak,            "weak-store",      "weak <holder>[<to>] = <value> <key>",          runtime_step, {20, 2}, 9, weak_entries, object, entries},
+    Form{Op::load_weak,             "weak-load",       "<target> = weak <source>[<from>]",             runtime_step, {21, 2}, 9, weak_entries, entries},
+    Form{Op::load_weak_key,         "weak-load-key",   "<target> = weak key <source>[<from>]",         runtime_step, {22, 2}, 10, weak_entries, keyed_entries},
     Form{Op::finalize,              "finalize",        "finalize <source>",                            runtime_step, {23, 2}, 9, finalizers},
     Form{Op::finalize_and_assign,   "finalize-assign", "finalize <source> then <named> = it",          runtime_step, {24, 2}, 10, resurrection},
     Form{Op::finalize_and_store,    "finalize-store",  "finalize <source> then <holder>[<to>] = it",   runtime_step, {25, 2}, 11, resurrection},

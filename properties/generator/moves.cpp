@@ -1,119 +1,166 @@
 // The table of moves, and the mix of them that each scenario gets.
+#include "tenure/properties/generator/moves.hpp"
+
 #include <algorithm>
 #include <array>
 
-#include "tenure/properties/generator/author.hpp"
+namespace tenure::generator {
+namespace {
 
-namespace tenure {
+enum class Cost : std::uint8_t {
+  light,
+  heavy,   // it goes by the size of the heap
+  pauses,  // the same, and it collects
+};
 
-std::span<const Author::Move> Author::moves() {
-  using enum Cost;
-  static constexpr std::array all{
-      Move{&Author::new_object, 160},  // stays first: every mix has it
-      Move{&Author::new_garbage, 60},
-      Move{&Author::new_telling_object, 8},
-      Move{&Author::new_table, 16, heavy},
-      Move{&Author::store, 160},
-      Move{&Author::store_new_object, 60},
-      Move{&Author::load, 50},
-      Move{&Author::alias, 24},
-      Move{&Author::drop, 50},
-      Move{&Author::copy, 30},
-      Move{&Author::hash, 40, light, Capability::hashes},
-      Move{&Author::lock, 20, light, Capability::locks},
-      Move{&Author::unlock, 16, light, Capability::locks},
-      Move{&Author::move_reference, 24},
-      Move{&Author::rewrite, 12},
-      Move{&Author::step, 80, light, Capability::steps},
-      Move{&Author::many_steps, 16, light, Capability::steps},
-      Move{&Author::interrupt_cycle, 6, pauses, Capability::steps},
-      Move{&Author::move_reference, 80, light, Capability::steps},
-      Move{&Author::fill_in_order, 6, heavy, Capability::ways},
-      Move{&Author::turn_knob, 10, light, Capability::knobs},
-      Move{&Author::register_root, 40, light, Capability::root_kinds},
-      Move{&Author::unregister_root, 30, light, Capability::root_kinds},
-      Move{&Author::resize, 40, light, Capability::resizing},
-      Move{&Author::pin, 30, light, Capability::pins},
-      Move{&Author::unpin, 16, light, Capability::pins},
-      Move{&Author::refuse, 24, light, Capability::refusals},
-      Move{&Author::set_weak_root, 50, light, Capability::weak_roots},
-      Move{&Author::get_weak_root, 50, light, Capability::weak_roots},
-      Move{&Author::store_weak, 100, light, Capability::weak_entries},
-      Move{&Author::load_weak, 60, light, Capability::weak_entries},
-      Move{&Author::chain_entries, 8, light, Capability::weak_entries},
-      Move{&Author::finalize, 70, light, Capability::finalizers},
-      Move{&Author::collect_twice, 6, pauses, Capability::finalizers},
-      Move{&Author::build_list, 2, heavy},
-      Move{&Author::fill_table, 3, heavy},
-      Move{&Author::flood_table, 3, heavy},
-      Move{&Author::copy_table, 3, heavy},
-      Move{&Author::pause, 12, pauses},
-      Move{&Author::full_collection, 4, pauses},
-      Move{&Author::age, 3, pauses},
-      Move{&Author::aim_at_allocation, 8, pauses},
-      Move{&Author::aim_at_survivors, 4, pauses},
-      Move{&Author::aim_at_guarantee, 3, pauses},
-      Move{&Author::aim_at_promotion, 4, pauses},
-      Move{&Author::aim_at_full_collection, 2, pauses},
-  };
-  return all;
+struct Move {
+  void (*make)(Builder&);
+  std::uint32_t weight;
+  Cost cost = Cost::light;
+  Capability needs = Capability::none;
+};
+
+template <Op Which>
+constexpr Move plainly(std::uint32_t weight) {
+  return {[](Builder& b) { play(b, {.op = Which}); }, weight, Cost::light, form_of(Which).needs};
 }
 
-void Author::draw_habits() {
+template <Op Which>
+constexpr Move in_context(std::uint32_t weight) {
+  return {[](Builder& b) { play_in_context(b, Which); }, weight, Cost::light, form_of(Which).needs};
+}
+
+// So a statement needs no row of its own.
+void any_statement(Builder& b) { play_in_context(b, any_light_op(b)); }
+
+void some_statement_often(Builder& b) {
+  const Op op = b.dice.pick({Op::assign, Op::lock, any_light_op(b)});
+  play_repeatedly(b, op, b.dice.scaled(9, 33));
+}
+
+void any_finalizer(Builder& b) {
+  const Variable variable = any_referent(b);
+  add_finalizer(b, variable);
+  if (variable != no_variable && !b.dice.one_in(3)) b.assign(variable);
+}
+
+// The first finds the dead, or meets a refusal, and the second what the first has left.
+void collect_twice(Builder& b) {
+  collect_fully(b);
+  b.dice.one_in(2) ? collect_fully(b) : any_statement(b);
+}
+
+constexpr std::array move_table = [] {
+  using enum Cost;
+  using enum Capability;
+  return std::array{
+      Move{new_object, 160},  // stays first: every mix has it
+      Move{new_garbage, 60},
+      Move{new_telling_object, 8},
+      Move{drop, 50},
+      Move{any_statement, 24},
+      plainly<Op::store>(160),
+      in_context<Op::store>(70),
+      plainly<Op::load>(50),
+      plainly<Op::assign>(24),
+      plainly<Op::copy>(30),
+      plainly<Op::hash>(40),
+      plainly<Op::lock>(20),
+      plainly<Op::unlock>(16),
+      plainly<Op::rewrite>(10),
+      plainly<Op::gc_step>(80),
+      plainly<Op::set_knob>(10),
+      plainly<Op::refuse>(24),
+      plainly<Op::unpin>(16),
+      in_context<Op::pin>(30),
+      in_context<Op::set_weak_root>(50),
+      in_context<Op::get_weak_root>(50),
+      in_context<Op::load_weak>(45),
+      in_context<Op::load_weak_key>(20),
+      Move{move_reference, 24},
+      Move{move_reference, 80, light, steps},
+      Move{many_steps, 16, light, steps},
+      Move{register_root, 40, light, root_kinds},
+      Move{unregister_root, 30, light, root_kinds},
+      Move{grow_array, 40, light, resizing},
+      Move{store_entry, 100, light, weak_entries},
+      Move{chain_entries, 8, light, weak_entries},
+      Move{any_finalizer, 70, light, finalizers},
+      Move{new_table, 20, heavy},
+      Move{copy_into_table, 4, heavy},
+      Move{flood_table, 3, heavy},
+      Move{gather_crowd, 6, heavy},
+      Move{some_statement_often, 1, heavy},
+      Move{pause, 12, pauses},
+      Move{collect_fully, 4, pauses},
+      Move{collect_twice, 6, pauses, finalizers},
+      Move{interrupt_cycle, 6, pauses, steps},
+      Move{age, 3, pauses},
+      Move{aim_at_allocation, 8, pauses},
+      Move{aim_at_survivors, 4, pauses},
+      Move{aim_at_guarantee, 3, pauses},
+      Move{aim_at_promotion, 4, pauses},
+      Move{aim_at_full_collection, 2, pauses},
+  };
+}();
+static_assert(move_table.size() <= Habits::Mix{}.size());
+
+void make_move(Builder& b, const Habits::Mix& mix) {
+  const std::int16_t drawn = b.dice.below(mix.back());
+  std::uint16_t chosen = 0;  // counting has no branch to mispredict, as a search would
+  for (const std::int16_t total : mix) chosen += total <= drawn ? 1 : 0;
+  move_table[chosen].make(b);
+}
+
+}  // namespace
+
+void draw_mix(Builder& b) {
+  Habits& habits = b.habits;
   // With no `gc minor`, each collection costs an Eden of allocation, so a scenario has fewer moves.
-  const bool brisk = !profile_.can(Capability::minor_on_request);
+  const bool brisk = !b.profile.can(Capability::minor_on_request);
   // A whole collection ends the cycle that the steps are there to interrupt.
-  const bool only_steps = uses(Capability::steps) && dice_.one_in(2);
+  const bool only_steps = habits.uses(Capability::steps) && b.dice.one_in(2);
   // A narrow mix has a few moves, and the rare ones among them are nearly as likely as the others.
-  const bool narrow = dice_.one_in(6);
-  used_moves_.reserve(moves().size());
-  all_moves_.reserve(moves().size());
-  light_moves_.reserve(moves().size());
+  const bool narrow = b.dice.one_in(6);
+  const auto weight_of = [&](const Move& move) -> std::uint32_t {
+    if (&move == move_table.data()) return narrow ? 24 : move.weight;
+    if (!habits.uses(move.needs) || (only_steps && move.cost != Cost::light)) return 0;
+    const std::uint32_t weight = narrow
+                                     ? b.dice.pick({0U, 0U, std::min(4 * move.weight, 48U)})
+                                     : move.weight * b.dice.pick({0U, 0U, 1U, 1U, 1U, 1U, 2U, 5U});
+    return brisk && move.cost == Cost::pauses ? 6 * weight : weight;
+  };
   std::uint32_t all = 0;
   std::uint32_t light = 0;
-  for (const Move& move : moves()) {
-    std::uint32_t weight = 0;
-    if (all == 0) {
-      weight = narrow ? 24 : move.weight;
-    } else if (uses(move.needs) && narrow) {
-      weight = dice_.one_in(3) ? std::min(4 * move.weight, 48U) : 0;
-    } else if (uses(move.needs)) {
-      weight = move.weight * dice_.pick({0U, 0U, 1U, 1U, 1U, 1U, 2U, 5U});
+  for (std::size_t row = 0; row < habits.all_moves.size(); ++row) {
+    if (row < move_table.size()) {
+      const std::uint32_t weight = weight_of(move_table[row]);
+      all += weight;
+      light += move_table[row].cost == Cost::light ? weight : 0;
     }
-    if (brisk && move.cost == Cost::pauses) weight *= 6;
-    if (only_steps && move.cost != Cost::light) weight = 0;
-    if (weight == 0) continue;
-    used_moves_.push_back(move.make);
-    all_moves_.push_back(all += weight);
-    light_moves_.push_back(light += move.cost == Cost::light ? weight : 0);
-  }
-
-  if (dice_.one_in(4)) {
-    const auto all_kinds = kinds_;
-    for (Kind& kind : kinds_) kind = all_kinds[dice_.below(all_kinds.size())];
-  }
-  small_bytes_ = std::clamp<Bytes>(capacities().eden / dice_.scaled(8, 128), 24, 64 * kib);
-  // Objects of one size are neighbours in a collector that has size classes.
-  for (std::uint64_t count = dice_.one_in(4) ? dice_.between(1, 4) : 0; count > 0; --count) {
-    favourites_.push_back(small_shape());
-  }
-  // The longer a subject goes between collections of its own, the fewer cases can wait for them.
-  const Bytes period = plan_.measures.period;
-  if (period != 0 && dice_.one_in(2 + period / (brisk ? mib : 256 * kib)))
-    provocations_ = 2 + (brisk ? 64 * mib : 4 * mib) / period;
-}
-
-void Author::make_each_light_move() {
-  for (const Move& move : moves()) {
-    if (move.cost == Cost::light && uses(move.needs)) (this->*move.make)();
+    habits.all_moves[row] = static_cast<std::int16_t>(all);
+    habits.light_moves[row] = static_cast<std::int16_t>(light);
   }
 }
 
-void Author::make_move(const Mix& mix) {
-  const std::uint32_t drawn = dice_.below(mix.back());
-  std::uint32_t chosen = 0;  // counting has no branch to mispredict, as a search would
-  for (const std::uint32_t total : mix) chosen += total <= drawn ? 1 : 0;
-  (this->*used_moves_[chosen])();
+void improvise(Builder& b) { make_move(b, b.habits.all_moves); }
+
+void improvise_lightly(Builder& b, std::uint64_t most) {
+  for (std::uint64_t moves = b.dice.scaled(1, most); moves > 0; --moves)
+    make_move(b, b.habits.light_moves);
 }
 
-}  // namespace tenure
+void make_each_light_move(Builder& b) {
+  for (const Move& move : move_table) {
+    if (move.cost == Cost::light && b.habits.uses(move.needs)) move.make(b);
+  }
+}
+
+Op any_light_op(Builder& b) {
+  while (true) {
+    const Form& form = forms[b.dice.below(forms.size())];
+    if (is_step(form.op) && !asks_heap(form.op) && b.habits.uses(form)) return form.op;
+  }
+}
+
+}  // namespace tenure::generator

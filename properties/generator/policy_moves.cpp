@@ -1,190 +1,200 @@
-// Moves that bring one of the policy's comparisons to within a word of its boundary.
+// Collections, and moves that bring one of the policy's comparisons to within a word of its
+// boundary.
 #include <algorithm>
-#include <array>
 
 #include "tenure/model/rules.hpp"
-#include "tenure/properties/generator/author.hpp"
-#include "tenure/properties/generator/sizes.hpp"
+#include "tenure/properties/generator/moves.hpp"
 
-namespace tenure {
+namespace tenure::generator {
 namespace {
 
-Bytes less(Bytes from, Bytes amount) { return from - std::min(from, amount); }
-
-}  // namespace
-
 // Garbage of this size, or of the largest that is not pretenured.
-Statement Author::eden_filler(Bytes size) const {
-  const Config& config = machine_.config();
-  const Layout& layout = profile_.layout;
-  size = std::min({size, config.capacities.eden, gib});
-  if (const Bytes threshold = config.tuning.pretenure_bytes; threshold >= word_bytes) {
+Statement eden_filler(const Builder& b, Bytes size) {
+  const Layout& layout = b.profile.layout;
+  size = std::min({size, b.capacities().eden, gib});
+  if (const Bytes threshold = b.config().tuning.pretenure_bytes; threshold >= word_bytes) {
     size = std::min(size, less(round_down(threshold, layout.alignment), layout.alignment));
   }
   return {.shape = {.bytes = static_cast<std::uint32_t>(less(size, layout.array_header))}};
 }
 
-// With small objects, since a large one may have a space of its own.
-void Author::provoke() {
-  const Bytes period = std::max(plan_.measures.period, free_in(Space::eden));
-  const Statement garbage = eden_filler(dice_.scaled(512, 4 * kib));
-  const Bytes size = profile_.layout.size_of(at_most(garbage.shape, plan_.longest_object));
-  add_loop(std::min<Bytes>(period / size + 1, 1 << 16), std::array{garbage});
-}
-
-// Starts a pause now, by asking or by missing Eden.
-void Author::pause() {
-  if (provocations_ != 0) {
-    --provocations_;
-    return provoke();
-  }
-  if (dice_.one_in(2) && add({.op = Op::gc_minor})) return;
-  const std::array filler{eden_filler(free_in(Space::eden) + profile_.layout.alignment)};
-  const Bytes rounds = free_in(Space::eden) / profile_.layout.size_of(filler[0].shape) + 1;
-  if (rounds <= (profile_.has(TENURE_NO_MINOR_ON_REQUEST) ? 20 : 2))
-    return add_loop(rounds, filler);
-  add({.op = Op::gc_minor});
-}
-
-void Author::full_collection() { add({.op = Op::gc_full}); }
-
-// For a structure that has just been built, while it is still whole.
-void Author::collect_somehow() {
-  (this->*dice_.pick({&Author::pause, &Author::pause, &Author::full_collection,
-                      &Author::aim_at_promotion}))();
-}
-
-// Runs minor collections until some survivor is about at the threshold.
-void Author::age() {
-  const Heap& heap = machine_.heap();
-  const std::vector<Cell>& survivors = heap.cells[Space::from];
-  const std::uint32_t age =
-      survivors.empty() || dice_.one_in(3) ? 0 : survivors[dice_.below(survivors.size())].age;
-  const Bytes goal = std::min(machine_.config().tuning.max_threshold, max_age);
-  const Bytes rounds = dice_.one_in(4) ? dice_.scaled(2, 16)
-                                       : less(goal + dice_.pick({0U, 1U, 1U, 1U, 2U}), age + 1);
-  if (!profile_.has(TENURE_NO_MINOR_ON_REQUEST)) {
-    return add_loop(rounds, std::array{Statement{.op = Op::gc_minor}});
-  }
-  const Bytes over_half = machine_.config().capacities.eden / 2 + profile_.layout.alignment;
-  add_loop(rounds + 1, std::array{eden_filler(over_half)});
-}
-
-void Author::aim_at_allocation() {
-  const Config& config = machine_.config();
-  const Bytes pretenure = config.tuning.pretenure_bytes;
-  Bytes size = dice_.pick({free_in(Space::eden), free_in(Space::eden), config.capacities.eden,
-                           free_in(Space::old), pretenure != 0 ? pretenure : free_in(Space::eden),
-                           dice_.scaled(16, config.capacities.eden * 2)});
-  if (machine_.heap().tight && dice_.one_in(2)) {
-    allocate(no_variable, shape_of_size(free_in(Space::eden)));
-    size = dice_.pick({free_in(Space::from), free_in(Space::from), free_in(Space::old)});
-  }
-  allocate_about(dice_.one_in(3) ? no_variable : any_target(), size);
-}
-
-// The survivors will just fill to-space, or the share of it that lowers the threshold.
-void Author::aim_at_survivors() {
-  const Config& config = machine_.config();
-  const bool one_age = dice_.one_in(2);
-  const auto age_limit = static_cast<std::uint32_t>(one_age ? 1 : machine_.heap().threshold);
-  const Variable target = any_target();
-  add({.op = Op::assign, .target = target});
-  Bytes copied = 0;
-  for (const Cell& cell : survivors(machine_.graph(), machine_.heap())) {
-    if (cell.age < age_limit) copied += cell.size;
-  }
-  const Bytes goal =
-      one_age || dice_.one_in(2) ? survivor_target(config) : config.capacities.survivor;
-  if (goal <= copied || goal - copied > free_in(Space::eden)) return;
-  allocate_about(target, goal - copied);
-  pause();
+void allocate_about(Builder& b, Variable target, Bytes size) {
+  const Bytes unit = b.profile.layout.alignment;
+  const Bytes on = round_down(size, unit);
+  b.allocate(target, shape_of_size(b, b.dice.pick({on, on, on + unit, on + unit, less(on, unit)})));
 }
 
 // Fills old with one live object until about this much is free.
-void Author::leave_in_old(Bytes free) {
-  if (free_in(Space::old) < free + 16) return;
-  const Variable target = any_target();
-  allocate_about(target, free_in(Space::old) - free);
-  if (dice_.one_in(4)) add({.op = Op::assign, .target = target});
+void leave_in_old(Builder& b, Bytes free) {
+  if (b.free_in(Space::old) < free + 16) return;
+  const Variable target = b.any_target();
+  allocate_about(b, target, b.free_in(Space::old) - free);
+  if (b.dice.one_in(4)) b.assign(target);
 }
 
-void Author::aim_at_guarantee() {
-  const Heap& heap = machine_.heap();
-  const auto young = [&] { return heap.used[Space::eden] + heap.used[Space::from]; };
-  if (dice_.one_in(2)) {
-    leave_in_old(expected_promotion(machine_.config(), heap));
-    // The average is consulted only when old cannot hold all of young.
-    if (young() < free_in(Space::old)) add(eden_filler(free_in(Space::eden)));
-  } else if (free_in(Space::old) > young() + free_in(Space::eden)) {
-    leave_in_old(young());
-  } else if (free_in(Space::old) > young()) {
-    allocate_about(no_variable, free_in(Space::old) - young());
+}  // namespace
+
+// With small objects, since a large one may have a space of its own.
+void provoke(Builder& b) {
+  const Bytes period = std::max(b.plan.measures.period, b.free_in(Space::eden));
+  const Statement garbage = eden_filler(b, b.dice.scaled(512, 4 * kib));
+  const Bytes size = b.profile.layout.size_of(at_most(garbage.shape, b.plan.longest_object));
+  b.repeat(std::min<Bytes>(period / size + 1, 1 << 16), garbage);
+}
+
+void pause(Builder& b) {
+  if (b.habits.provocations != 0) {
+    --b.habits.provocations;
+    return provoke(b);
   }
-  pause();
+  if (b.dice.one_in(2) && b.add({.op = Op::gc_minor})) return;
+  const Statement filler = eden_filler(b, b.free_in(Space::eden) + b.profile.layout.alignment);
+  const Bytes rounds = b.free_in(Space::eden) / b.profile.layout.size_of(filler.shape) + 1;
+  if (rounds <= (b.profile.has(TENURE_NO_MINOR_ON_REQUEST) ? 20 : 2))
+    return b.repeat(rounds, filler);
+  b.add({.op = Op::gc_minor});
+}
+
+void collect_fully(Builder& b) { b.add({.op = Op::gc_full}); }
+
+void collect_young(Builder& b) {
+  if (b.add({.op = Op::gc_minor})) return;
+  work_of(eden_filler(b, b.capacities().eden)) < b.work_left() ? provoke(b) : collect_fully(b);
+}
+
+void collect_somehow(Builder& b) {
+  if (b.dice.one_in(6) && work_of(eden_filler(b, b.capacities().eden)) < b.work_left())
+    return provoke(b);
+  b.dice.one_in(2) ? collect_young(b) : collect_fully(b);
+}
+
+void pause_somehow(Builder& b) { b.dice.pick({pause, pause, collect_fully, aim_at_promotion})(b); }
+
+// Runs minor collections until some survivor is about at the threshold.
+void age(Builder& b) {
+  const Heap& heap = b.heap();
+  const std::vector<Cell>& survivors = heap.cells[Space::from];
+  const std::uint32_t age =
+      survivors.empty() || b.dice.one_in(3) ? 0 : survivors[b.dice.below(survivors.size())].age;
+  const Bytes goal = std::min(b.config().tuning.max_threshold, max_age);
+  const Bytes rounds = b.dice.one_in(4) ? b.dice.scaled(2, 16)
+                                        : less(goal + b.dice.pick({0U, 1U, 1U, 1U, 2U}), age + 1);
+  if (!b.profile.has(TENURE_NO_MINOR_ON_REQUEST)) {
+    return b.repeat(rounds, {.op = Op::gc_minor});
+  }
+  const Bytes over_half = b.capacities().eden / 2 + b.profile.layout.alignment;
+  b.repeat(rounds + 1, eden_filler(b, over_half));
+}
+
+void aim_at_allocation(Builder& b) {
+  const Config& config = b.config();
+  const Bytes pretenure = config.tuning.pretenure_bytes;
+  Bytes size =
+      b.dice.pick({b.free_in(Space::eden), b.free_in(Space::eden), config.capacities.eden,
+                   b.free_in(Space::old), pretenure != 0 ? pretenure : b.free_in(Space::eden),
+                   b.dice.scaled(16, config.capacities.eden * 2)});
+  if (b.heap().tight && b.dice.one_in(2)) {
+    b.allocate(no_variable, shape_of_size(b, b.free_in(Space::eden)));
+    size = b.dice.pick({b.free_in(Space::from), b.free_in(Space::from), b.free_in(Space::old)});
+  }
+  allocate_about(b, b.dice.one_in(3) ? no_variable : b.any_target(), size);
+}
+
+// The survivors will just fill to-space, or the share of it that lowers the threshold.
+void aim_at_survivors(Builder& b) {
+  const Config& config = b.config();
+  const bool one_age = b.dice.one_in(2);
+  const auto age_limit = static_cast<std::uint32_t>(one_age ? 1 : b.heap().threshold);
+  const Variable target = b.any_target();
+  b.assign(target);
+  Bytes copied = 0;
+  for (const Cell& cell : survivors(b.graph(), b.heap())) {
+    if (cell.age < age_limit) copied += cell.size;
+  }
+  const Bytes goal =
+      one_age || b.dice.one_in(2) ? survivor_target(config) : config.capacities.survivor;
+  if (goal <= copied || goal - copied > b.free_in(Space::eden)) return;
+  allocate_about(b, target, goal - copied);
+  pause(b);
+}
+
+void aim_at_guarantee(Builder& b) {
+  const Heap& heap = b.heap();
+  const auto young = [&] { return heap.used[Space::eden] + heap.used[Space::from]; };
+  if (b.dice.one_in(2)) {
+    leave_in_old(b, expected_promotion(b.config(), heap));
+    // The average is consulted only when old cannot hold all of young.
+    if (young() < b.free_in(Space::old)) b.add(eden_filler(b, b.free_in(Space::eden)));
+  } else if (b.free_in(Space::old) > young() + b.free_in(Space::eden)) {
+    leave_in_old(b, young());
+  } else if (b.free_in(Space::old) > young()) {
+    allocate_about(b, no_variable, b.free_in(Space::old) - young());
+  }
+  pause(b);
 }
 
 // Old will just hold what is promoted, or only part of it, or will be left with just its reserve.
-void Author::aim_at_promotion() {
-  const Config& config = machine_.config();
-  if (dice_.one_in(2)) allocate_about(any_target(), dice_.between(0, free_in(Space::eden)));
+void aim_at_promotion(Builder& b) {
+  const Config& config = b.config();
+  if (b.dice.one_in(2))
+    allocate_about(b, b.any_target(), b.dice.between(0, b.free_in(Space::eden)));
   Bytes copied = 0;
   Bytes promoted = 0;
-  for (const Cell& cell : survivors(machine_.graph(), machine_.heap())) {
+  for (const Cell& cell : survivors(b.graph(), b.heap())) {
     const bool stays =
-        cell.age < machine_.heap().threshold && copied + cell.size <= config.capacities.survivor;
+        cell.age < b.heap().threshold && copied + cell.size <= config.capacities.survivor;
     (stays ? copied : promoted) += cell.size;
   }
   const Bytes reserve = config.rules.flow == Flow::escalating ? old_reserve : 0;
-  leave_in_old(
-      dice_.pick({promoted, promoted + reserve, dice_.below(promoted), dice_.below(promoted)}));
-  pause();
+  leave_in_old(b, b.dice.pick({promoted, promoted + reserve, b.dice.below(promoted),
+                               b.dice.below(promoted)}));
+  pause(b);
 }
 
 // A dead run will just fit the dead-wood budget, or the young objects will just fit old.
-void Author::aim_at_full_collection() {
-  const Config& config = machine_.config();
-  const Bytes budget = dead_wood_budget(config, machine_.heap().full_collections + 2);
-  if (budget != 0 && dice_.one_in(2)) {
-    const Variable doomed = any_target();
-    allocate_about(doomed, budget);
-    new_object();
-    full_collection();
-    add({.op = Op::assign, .target = doomed});
+void aim_at_full_collection(Builder& b) {
+  const Config& config = b.config();
+  const Bytes budget = dead_wood_budget(config, b.heap().full_collections + 2);
+  if (budget != 0 && b.dice.one_in(2)) {
+    const Variable doomed = b.any_target();
+    allocate_about(b, doomed, budget);
+    new_object(b);
+    collect_fully(b);
+    b.assign(doomed);
   } else {
-    const Marks live = machine_.graph().reachable();
+    const Marks live = b.graph().reachable();
     Bytes live_young = 0;
-    for (const Cell& cell : machine_.heap().cells[Space::eden]) {
-      if (live[cell.id] != 0 && !dice_.one_in(8)) live_young += cell.size;
+    for (const Cell& cell : b.heap().cells[Space::eden]) {
+      if (live[cell.id] != 0 && !b.dice.one_in(8)) live_young += cell.size;
     }
-    leave_in_old(live_young);
+    leave_in_old(b, live_young);
   }
-  full_collection();
+  collect_fully(b);
 }
 
 // A JVM's Eden is never smaller than a survivor space, so chance does not get here. One array is
 // stranded in from-space and another is copied out of a full Eden. They do not fit one survivor
 // space together, and the first of them to slide does not fit the gap in Eden.
-void Author::jam_survivor_spaces() {
-  const Config& config = machine_.config();
+void jam_survivor_spaces(Builder& b) {
+  const Config& config = b.config();
   const Bytes tenth = round_down(config.capacities.survivor / 10, word_bytes);
-  const auto bytes = [&](Bytes size) { return eden_filler(size).shape; };
+  const auto bytes = [&](Bytes size) { return eden_filler(b, size).shape; };
   const Bytes room = 4 * tenth;
-  if (free_in(Space::old) <= config.capacities.eden + room) return;
+  if (b.free_in(Space::old) <= config.capacities.eden + room) return;
   constexpr Variable ballast{0};
   constexpr Variable table{1};
-  constexpr Variable item{2};
-  allocate(ballast, {.bytes = static_cast<std::uint32_t>(free_in(Space::old) - room)});
-  allocate(table, {Kind::ref_array, 2, 0});
+  constexpr Variable array{2};
+  b.allocate(ballast, {.bytes = static_cast<std::uint32_t>(b.free_in(Space::old) - room)});
+  b.allocate(table, {Kind::ref_array, 2, 0});
   const bool swaps = config.rules.failed_promotion == FailedPromotion::swap;
-  allocate(item, bytes(swaps ? 9 * tenth / 2 : 7 * tenth));
-  add({.op = Op::store, .target = table, .source = item, .target_index = 1});
-  add(eden_filler(free_in(Space::eden)));
-  allocate(item, bytes(6 * tenth));
-  add({.op = Op::store, .target = table, .source = item});
-  allocate(item, bytes(free_in(Space::eden)));
-  pause();
-  add(eden_filler(config.capacities.eden));
+  b.allocate(array, bytes(swaps ? 9 * tenth / 2 : 7 * tenth));
+  b.store(table, 1, array);
+  b.add(eden_filler(b, b.free_in(Space::eden)));
+  b.allocate(array, bytes(6 * tenth));
+  b.store(table, 0, array);
+  b.allocate(array, bytes(b.free_in(Space::eden)));
+  pause(b);
+  b.add(eden_filler(b, config.capacities.eden));
 }
 
-}  // namespace tenure
+}  // namespace tenure::generator

@@ -1,190 +1,186 @@
 // Moves on a collector that is in the middle of its work, and on the runtime's own facilities.
 #include <algorithm>
 
-#include "tenure/properties/generator/author.hpp"
+#include "tenure/properties/generator/moves.hpp"
 
-namespace tenure {
+namespace tenure::generator {
+namespace {
 
-void Author::step() { add(any_step()); }
-
-// Enough to stop in any phase of a cycle, or to see one out.
-void Author::many_steps() {
-  const std::uint64_t cycle = std::max<std::uint64_t>(plan_.measures.steps_in_a_cycle, 64);
-  add_loop(dice_.scaled(2, 2 * cycle), std::array{any_step()});
+void hold_by_kind(Builder& b, Variable target, Variable source) {
+  Statement statement{.op = Op::assign, .target = target, .source = source};
+  give_root_kind(b, statement);
+  b.add(statement);
 }
 
-// More than once, since what one cycle has lost may be freed only by the next.
-void Author::finish_cycle() {
-  const Statement step{.op = Op::gc_step, .amount = 1U << 30U};
-  repeat(dice_.pick({2, 3, 4}), [&] { write(step); });
+// It is no_variable if the subject takes none of the shapes that were tried.
+Variable new_weak_holder(Builder& b, std::uint64_t entries) {
+  const Variable holder = b.any_target();
+  for (int tries = 0; tries < 8; ++tries) {
+    const Kind kind =
+        b.dice.pick({Kind::ref_array, Kind::ref_array, Kind::instance, Kind::byte_array});
+    Statement statement{.target = holder,
+                        .shape = {kind, kind == Kind::byte_array ? 0 : b.dice.below(3U), 0}};
+    if (tries % 2 == 1) give_type(b, statement);
+    give_entries(b, statement, entries);
+    if (statement.weakness != Weakness::none && b.add(statement)) return holder;
+  }
+  return no_variable;
+}
+
+}  // namespace
+
+// Enough to stop in any phase of a cycle, or to see one out.
+void many_steps(Builder& b) {
+  const std::uint64_t cycle = std::max<std::uint64_t>(b.plan.measures.steps_in_a_cycle, 64);
+  const Statement step = any_step(b);
+  b.repeat(b.dice.scaled(2, 2 * cycle), step);
 }
 
 // After a full collection all is old, and the next step is the first of a cycle.
-void Author::within_a_cycle(const Body& meanwhile) {
-  if (!uses(Capability::steps)) return;
-  if (!dice_.one_in(4)) write({.op = Op::gc_full});
-  repeat(dice_.one_in(2) ? 1 : dice_.scaled(1, 8), [&] { write({.op = Op::gc_step}); });
-  const std::uint32_t rarity = std::exchange(runtime_.step_rarity, 0);
+void within_a_cycle(Builder& b, const std::function<void()>& meanwhile) {
+  if (!b.dice.one_in(4)) b.write({.op = Op::gc_full});
+  b.repeat(b.dice.one_in(2) ? 1 : b.dice.scaled(1, 8), {.op = Op::gc_step});
+  const std::uint32_t rarity = std::exchange(b.habits.step_rarity, 0);
   meanwhile();
-  runtime_.step_rarity = rarity;
-  finish_cycle();
+  b.habits.step_rarity = rarity;
+  finish_cycle(b);
 }
 
-void Author::interrupt_cycle() {
-  within_a_cycle([&] {
-    for (std::uint64_t moves = dice_.scaled(1, 8); moves > 0; --moves) move_reference();
-    if (dice_.one_in(4)) add({.op = Op::gc_minor});
+// More than once, since what one cycle has lost may be freed only by the next.
+void finish_cycle(Builder& b) {
+  for (int count = b.dice.pick({2, 3, 4}); count > 0; --count)
+    b.write({.op = Op::gc_step, .amount = 1U << 30U});
+}
+
+void interrupt_cycle(Builder& b) {
+  within_a_cycle(b, [&] {
+    for (std::uint64_t moves = b.dice.scaled(1, 8); moves > 0; --moves) move_reference(b);
+    if (b.dice.one_in(4)) b.add({.op = Op::gc_minor});
   });
-}
-
-// What a barrier exists for: a reference leaves a place that the marker has yet to see, for one
-// that it has seen, which is another object or a variable.
-void Author::move_reference() {
-  const Variable from = any_variable([](const Object& object) {
-    return std::ranges::any_of(object.refs, [](ObjectId id) { return id != null_object; });
-  });
-  const Variable carrier = any_target();
-  if (from == no_variable || from == carrier) return store_new_object();
-  const std::vector<ObjectId>& refs = object_in(from).refs;
-  auto index = static_cast<std::uint32_t>(dice_.below(refs.size()));
-  while (refs[index] == null_object) index = index + 1 < refs.size() ? index + 1 : 0;
-  add({.op = Op::load, .target = carrier, .source = from, .source_index = index});
-  overwrite(from, index, dice_.one_in(4) ? any_source() : no_variable);
-  put_away(carrier);
-}
-
-// Each statement that can change a reference has a barrier of its own.
-void Author::overwrite(Variable holder, std::uint32_t index, Variable value) {
-  const bool is_array = shape_in(holder).kind == Kind::ref_array;
-  if (is_array && value == no_variable && uses(Capability::resizing) && dice_.one_in(3) &&
-      add({.op = Op::resize, .source = holder, .amount = index})) {
-    return;
-  }
-  // As a list closes the gap.
-  if (const std::uint32_t rest = shape_in(holder).refs - index - 1;
-      is_array && rest != 0 && rest < 1000 && dice_.one_in(5)) {
-    add({.op = Op::copy,
-         .target = holder,
-         .source = holder,
-         .target_index = index,
-         .source_index = index + 1,
-         .amount = rest});
-    return;
-  }
-  const Variable other = any_target();
-  if (is_array && other != holder && other != value && dice_.one_in(5)) {
-    allocate(other, {Kind::ref_array, 1, 0});
-    if (value != no_variable) add({.op = Op::store, .target = other, .source = value});
-    add({.op = Op::copy, .target = holder, .source = other, .target_index = index, .amount = 1});
-    add({.op = Op::assign, .target = other});
-    return;
-  }
-  add({.op = Op::store, .target = holder, .source = value, .target_index = index});
-}
-
-// It stays in the variable, or goes into an object, or to another kind of root.
-void Author::put_away(Variable carrier) {
-  if (dice_.one_in(3)) return;
-  if (uses(Capability::root_kinds) && dice_.one_in(4)) return hold_by_kind(carrier, carrier);
-  const Variable holder = any_holder();
-  if (holder == no_variable || holder == carrier) return;
-  overwrite(holder, index_in(holder), carrier);
-  add({.op = Op::assign, .target = carrier});
-}
-
-// A runtime's container changes its form as it grows.
-void Author::fill_in_order() {
-  const Variable holder = any_target();
-  const auto length = static_cast<std::uint32_t>(dice_.scaled(4, 72));
-  allocate(holder, {dice_.one_in(4) ? Kind::instance : Kind::ref_array, length, 0});
-  if (shape_in(holder).refs != length) return;
-  const Variable item = any_target();
-  repeat(length, [&] {
-    if (item != holder) allocate(item, small_shape());
-    add({.op = Op::store, .target = holder, .source = item, .stride = 1});
-  });
-}
-
-void Author::turn_knob() {
-  const auto& knobs = profile_.vocabulary.knobs;
-  // A switch of mode disturbs more than a change of pace.
-  const Vocabulary::Knob& one = knobs[dice_.below(knobs.size())];
-  set(one.values.empty() ? knobs[dice_.below(knobs.size())] : one);
-}
-
-void Author::hold_by_kind(Variable target, Variable source) {
-  const auto& kinds = profile_.vocabulary.root_kinds;
-  add({.op = Op::assign,
-       .target = target,
-       .source = source,
-       .word = kinds[any_row(kinds.size())].word});
 }
 
 // Often the registration is all that holds the object, or is one of two of which one then goes.
-void Author::register_root() {
-  Variable source = any_source();
-  if (source == no_variable || dice_.one_in(2)) new_family(source = any_target(), no_variable);
-  hold_by_kind(dice_.one_in(3) ? any_target() : source, source);
-  if (dice_.one_in(2)) return;
-  const Variable second = any_target();
-  hold_by_kind(second, source);
-  if (dice_.one_in(2)) add({.op = Op::assign, .target = dice_.pick({source, second, second})});
+void register_root(Builder& b) {
+  const Variable source = any_referent(b);
+  if (source == no_variable) return;
+  hold_by_kind(b, b.dice.one_in(3) ? b.any_target() : source, source);
+  if (b.dice.one_in(2)) return;
+  const Variable second = b.any_target();
+  hold_by_kind(b, second, source);
+  if (second < b.unused() && b.dice.one_in(2)) b.assign(b.dice.pick({source, second, second}));
 }
 
-void Author::unregister_root() {
-  const std::vector<Variable>& all = machine_.graph().registered();
+void unregister_root(Builder& b) {
+  const std::vector<Variable>& all = b.graph().registered();
   if (all.empty()) return;
-  const Variable variable = dice_.one_in(2) ? all.back() : all[dice_.below(all.size())];
-  if (variable >= first_own_) add({.op = Op::assign, .target = variable});
+  const Variable variable = b.dice.one_in(2) ? all.back() : all[b.dice.below(all.size())];
+  if (raw(variable) < b.in_use()) b.assign(variable);
 }
 
-void Author::resize() {
-  const Variable array = any_variable([&](const Object& object) {
-    return object.shape.kind != Kind::instance &&
-           (profile_.vocabulary.resizable & profile_.vocabulary.sort_of(object)) != 0;
-  });
-  if (array == no_variable) return;
-  const Shape shape = shape_in(array);
-  const std::uint64_t length = shape.refs + shape.bytes;
-  const std::uint64_t wanted = dice_.pick({length + 1, length + 1, 2 * length + 1, length / 2,
-                                           length - std::min<std::uint64_t>(length, 1),
-                                           dice_.scaled(0, dice_.pick({64, 4096}))});
-  const Shape resized =
-      at_most(with_length(shape, wanted), std::min(plan_.longest_object, 256 * kib));
-  if (!add({.op = Op::resize, .source = array, .amount = resized.refs + resized.bytes})) return;
-  const Variable young = any_target();
-  if (resized.refs <= shape.refs || young == array || dice_.one_in(2)) return;
-  new_family(young, array);
-  add({.op = Op::store, .target = array, .source = young, .target_index = resized.refs - 1});
-  add({.op = Op::assign, .target = young});
+// Or shrink it. A young object often goes into the new end.
+void grow_array(Builder& b) {
+  for (int tries = 0; tries < 3; ++tries) {
+    const std::optional<Statement> resize = draw(b, {.op = Op::resize});
+    if (!resize || !b.add(*resize)) continue;
+    const Variable array = resize->source;
+    const Variable young = b.any_target();
+    if (b.refs_in(array) == 0 || young == array || b.dice.one_in(2)) return;
+    b.store(array, static_cast<std::uint32_t>(resize->amount - 1), new_family(b, young, array));
+    return b.assign(young);
+  }
 }
 
-void Author::rewrite() {
-  const Variable variable =
-      any_variable([](const Object& object) { return object.shape.bytes != 0; });
-  if (variable != no_variable) add({.op = Op::rewrite, .source = variable});
+void store_entry(Builder& b) {
+  Variable holder = any_in(b, Domain::entries);
+  if (holder == no_variable || b.dice.one_in(8)) holder = new_weak_holder(b, b.dice.scaled(1, 16));
+  const bool keyed = is_in(Domain::keyed_entries, holder, b.graph());
+  const Variable key = keyed ? any_referent(b, holder) : no_variable;
+  const Variable value = any_referent(b, keyed && b.dice.one_in(2) ? key : holder);
+  // A value that leads back to its key must not keep it alive.
+  if (keyed && b.dice.one_in(4)) play(b, {.op = Op::store, .target = value, .source = key});
+  if (!play(b, {.op = Op::store_weak, .target = holder, .source = value, .key = key})) return;
+  let_go_perhaps(b, value, holder);
+  if (b.dice.one_in(2)) let_go_perhaps(b, key, holder);
+  if (b.dice.one_in(12)) let_go_perhaps(b, holder);
 }
 
-void Author::pin() {
-  const Variable variable = any_source();
-  if (variable == no_variable || !add({.op = Op::pin, .source = variable})) return;
-  if (dice_.one_in(4)) put_away(variable);
+// Each value is the next key. The entries are in any order, in one holder or in many.
+void chain_entries(Builder& b) {
+  const auto length = static_cast<std::uint32_t>(b.dice.scaled(2, 12));
+  Variable holder = new_weak_holder(b, length);
+  const auto is_keyed = [&] { return is_in(Domain::keyed_entries, holder, b.graph()); };
+  const auto entries = [&] { return places_in(Domain::entries, holder, b.graph()); };
+  const Variable first = b.any_target();
+  if (!is_keyed() || first == holder) return;
+  const bool spread = b.dice.one_in(3) || entries() < length;
+  const std::uint32_t stride = b.dice.pick({1U, length - 1, 7U});
+  b.allocate(first, small_shape(b));
+  Variable key = first;
+  for (std::uint32_t link = 1; link <= length; ++link) {
+    const Variable value = b.any_target();
+    if (value == holder || value == first || value == key) continue;
+    b.allocate(value, small_shape(b));
+    if (!is_keyed()) break;
+    b.add({.op = Op::store_weak,
+           .target = holder,
+           .source = value,
+           .key = key,
+           .target_index = link * stride % entries()});
+    if (key != first) b.assign(key);
+    key = value;
+    if (spread) holder = new_weak_holder(b, length);
+  }
+  if (key != first) b.assign(key);
+  let_go_perhaps(b, first, holder);
 }
 
-void Author::unpin() {
-  const Graph& graph = machine_.graph();
-  const Variable pinned = any_variable([&](const Object& object) {
-    return graph.ties().pins.contains(static_cast<ObjectId>(&object - &graph[null_object]));
-  });
-  if (pinned != no_variable) add({.op = Op::unpin, .source = pinned});
+void add_finalizer(Builder& b, Variable variable) {
+  const Op op =
+      b.dice.pick({Op::finalize, Op::finalize, Op::finalize_and_assign, Op::finalize_and_assign,
+                   Op::finalize_and_store, Op::finalize_and_allocate, Op::finalize_and_collect});
+  if (!play(b, {.op = op, .source = variable})) play(b, {.op = Op::finalize, .source = variable});
 }
 
-// One refusal mostly starts an emergency collection, and a second makes the call fail.
-void Author::refuse() {
-  add({.op = Op::refuse,
-       .source_index = static_cast<std::uint32_t>(dice_.one_in(2) ? 0 : dice_.scaled(0, 16)),
-       .amount = dice_.pick<std::uint64_t>({1, 1, 2, 2, 3, dice_.scaled(1, 16)})});
-  if (dice_.one_in(4)) full_collection();
+// A collector traces from these in phases of their own, which must cope with as much as the first.
+void hang_by_a_thread(Builder& b, Variable variable) {
+  const auto collect_without = [&](std::initializer_list<Variable> dropped) {
+    for (const Variable each : dropped) b.write({.op = Op::assign, .target = each});
+    b.write({.op = Op::gc_full});
+  };
+  if (b.habits.uses(Capability::weak_entries) && b.dice.one_in(2)) {
+    const Variable holder = new_weak_holder(b, 1);
+    if (!is_in(Domain::entries, holder, b.graph()) ||
+        b.graph().ties().tables.at(b.graph().value(holder)).weakness != Weakness::keys ||
+        !b.write({.op = Op::store_weak, .target = holder, .source = variable, .key = holder})) {
+      return;
+    }
+    collect_without({variable});
+    b.write({.op = Op::load_weak, .target = variable, .source = holder});
+    b.write({.op = Op::assign, .target = holder});
+  } else if (b.habits.uses(Capability::resurrection) && !b.dice.one_in(3)) {
+    const Variable holder = b.any_target();
+    Statement make{.target = holder, .shape = {Kind::ref_array, 2, 0}};
+    if (b.dice.one_in(2)) give_type(b, make);
+    if (!b.write(make) ||
+        !b.write({.op = Op::finalize_and_assign, .target = holder, .source = holder})) {
+      return;
+    }
+    b.write({.op = Op::store, .target = holder, .source = variable});
+    // In a cycle, it is left to the tracing of a collector that also counts references.
+    b.write({.op = Op::store, .target = holder, .source = holder, .target_index = 1});
+    collect_without({variable, holder});
+    b.write({.op = Op::load, .target = variable, .source = holder});
+    b.write({.op = Op::assign, .target = holder});
+  }
 }
 
-}  // namespace tenure
+void close_runtime(Builder& b) {
+  if (b.habits.looks_away && b.dice.one_in(2)) b.write({.op = Op::look_on});
+  if (b.habits.uses(Capability::steps) && b.dice.one_in(2))
+    b.dice.one_in(3) ? finish_cycle(b) : many_steps(b);
+  if (b.graph().ties().empty() || b.dice.one_in(2)) return;
+  for (std::uint64_t count = b.dice.below(4U); count > 0; --count) drop(b);
+  b.repeat(b.dice.between(1, 3), {.op = Op::gc_full});
+}
+
+}  // namespace tenure::generator

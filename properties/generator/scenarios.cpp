@@ -1,19 +1,24 @@
 #include "tenure/properties/generator/scenarios.hpp"
 
+#include <algorithm>
+
 #include "tenure/properties/checker/reuse.hpp"
-#include "tenure/properties/generator/author.hpp"
+#include "tenure/properties/generator/moves.hpp"
 #include "tenure/properties/subject/check_plan.hpp"
 
 namespace tenure {
 
-Case generate_short_case(const Plan& plan, Dice& dice) {
+Case generate_short_case(const Plan& plan, Dice& dice, int size) {
+  using namespace generator;
   const Profile& profile = plan.profile;
+  const auto share = static_cast<std::uint64_t>(std::clamp(size, 0, 100));
   Settings settings = generate_settings(plan, dice);
   const Bytes built_in = profile.fixed_capacities.total();
-  const bool churns = profile.has(TENURE_RECLAIMS) && !profile.follows_model() &&
+  const bool churns = has_bounded_memory(profile) && share > 50 &&
                       dice.one_in(profile.has(TENURE_IS_JVM) ? 20 : 200 + built_in / (128 * kib));
   if (churns && settings.heap && profile.fixed_capacities.old == 0) settings.heap->old = mib;
-  const std::uint64_t steps = settings.heap ? dice.scaled(32, 400) : dice.scaled(24, 160);
+  const std::uint64_t steps =
+      1 + (settings.heap ? dice.scaled(32, 400) : dice.scaled(24, 160)) * share / 100;
 
   // Filling a heap that is built in is as dear as that is large. So most cases for a large one are
   // written as if it were small, and still run on all of it.
@@ -22,16 +27,20 @@ Case generate_short_case(const Plan& plan, Dice& dice) {
   if (rarity > 1 && settings.heap && !churns && !dice.one_in(rarity))
     modelled.heap = draw_capacities(settings, profile, !dice.one_in(4), dice);
 
-  Author author(std::move(modelled), plan, dice, 0,
-                churns ? capabilities_that_end(Check::bounded_memory, profile) : 0);
-  author.open_runtime();
-  if (churns) author.churn();
-  if (profile.follows_model() && dice.one_in(profile.has(TENURE_IS_JVM) ? 6 : 64)) {
-    author.jam_survivor_spaces();
-  }
-  while (author.steps() < steps) author.improvise();
-  author.close_runtime();
-  Case made = std::move(author).finish();
+  const Builder::Variables variables{.common = static_cast<std::uint32_t>(dice.scaled(3, 24)),
+                                     .spare = dice.one_in(8) ? 33U : 0U};
+  Builder b(std::move(modelled), plan, dice, variables,
+            churns ? capabilities_that_end(Check::bounded_memory, profile) : 0);
+  // One move may make a long loop, which a small size cuts short.
+  b.within(16 + share * share * share, [&] {
+    open_runtime(b);
+    if (churns) churn(b, 4 * (b.capacities().total() + 8 * mib));
+    if (profile.follows_model() && steps > 16 && dice.one_in(profile.has(TENURE_IS_JVM) ? 6 : 64))
+      jam_survivor_spaces(b);
+    while (b.steps() < steps) improvise(b);
+    close_runtime(b);
+  });
+  Case made = std::move(b).finish();
   made.scenario.settings = std::move(settings);
   return made;
 }
@@ -53,10 +62,11 @@ Case generate_case(const Plan& plan, std::uint64_t seed, std::uint64_t index) {
 
 Scenario improvise_after(const Scenario& scenario, std::size_t count, const Plan& plan,
                          Dice& dice) {
-  Author author(scenario.settings, plan, dice, scenario.variables.size() + 1);
-  author.add_all(std::span(scenario.statements).first(count));
-  for (std::uint64_t moves = dice.scaled(1, 24); moves > 0; --moves) author.improvise();
-  return std::move(author).finish().scenario;
+  const auto variables = std::max<std::size_t>(scenario.variables.size() + 1, dice.scaled(3, 24));
+  generator::Builder b(scenario.settings, plan, dice, {static_cast<std::uint32_t>(variables)});
+  b.write_all(std::span(scenario.statements).first(count));
+  for (std::uint64_t moves = dice.scaled(1, 24); moves > 0; --moves) improvise(b);
+  return std::move(b).finish().scenario;
 }
 
 }  // namespace tenure

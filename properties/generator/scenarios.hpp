@@ -56,8 +56,8 @@ Capacities draw_capacities(const Settings& settings, const Profile& profile, boo
 // With this heap, if one is given and the subject and the plan allow a `heap` line.
 Settings generate_settings(const Plan& plan, Dice& dice,
                            std::optional<Capacities> heap = std::nullopt);
-// A short one, of a few hundred steps.
-Case generate_short_case(const Plan& plan, Dice& dice);
+// A short one, of a few hundred steps at most. RapidCheck's size, 0 to 100, scales them down.
+Case generate_short_case(const Plan& plan, Dice& dice, int size = 100);
 // The nth long one of a search, which makes some count large.
 Case generate_long_case(const Plan& plan, std::uint64_t n, Dice& dice);
 // Case number `index` of a seed. Most are short.

@@ -12,6 +12,18 @@ std::uint64_t telling_count(std::uint64_t most, Dice& dice) {
   return std::min(most, power + dice.between(power / 16 + 2, power / 4 + 2));
 }
 
+std::vector<std::uint64_t> exact_counts(std::uint64_t most) {
+  std::vector<std::uint64_t> counts;
+  for (const auto& [first, base] : {std::pair{8U, 2U}, std::pair{100U, 10U}}) {
+    for (std::uint64_t power = first; power - 2 <= most; power *= base) {
+      for (std::uint64_t count = power - 2; count <= std::min(power + 1, most); ++count)
+        counts.push_back(count);
+    }
+  }
+  std::ranges::sort(counts);
+  return counts;
+}
+
 Bytes telling_length(Bytes least, Bytes most, const Plan& plan, Dice& dice) {
   const std::vector<Bytes>& edges = plan.measures.edges;
   Bytes length = dice.scaled(least, most);
@@ -23,8 +35,7 @@ Bytes telling_length(Bytes least, Bytes most, const Plan& plan, Dice& dice) {
   // A round size, less a header of any likely size.
   const Bytes unit = std::max<Bytes>(std::bit_floor(length) / dice.pick({1, 1, 2, 4}), 1);
   length = round_up(length, unit) + dice.pick({0U, 0U, 0U, 1U, 8U});
-  return std::clamp(length - std::min(length, word_bytes * dice.below(Bytes{9})), least,
-                    std::max(least, most));
+  return std::clamp(less(length, word_bytes * dice.below(Bytes{9})), least, std::max(least, most));
 }
 
 Bytes longest_object_in(const Scenario& scenario) {

@@ -8,6 +8,12 @@ namespace tenure {
 // At or a little past a power of two, which is mostly the highest that `most` allows.
 std::uint64_t telling_count(std::uint64_t most, Dice& dice);
 
+// Each count up to `most` that is within a few of a power of two or of ten, in rising order. A
+// structure's own parts may be all that the count is short of.
+std::vector<std::uint64_t> exact_counts(std::uint64_t most);
+
+constexpr Bytes less(Bytes from, Bytes amount) { return from - std::min(from, amount); }
+
 // Of references and payload together, in the range.
 Bytes telling_length(Bytes least, Bytes most, const Plan& plan, Dice& dice);
 

@@ -118,7 +118,7 @@ TEST(Runtime, what_a_subject_cannot_do_is_an_error_even_after_a_choice_of_the_co
 
 TEST(Runtime, every_statement_is_generated_and_survives_text_and_binary) {
   const Plan plan = seeded_search(wayward(), 0).source.plan;
-  std::set<Op> seen{Op::hash, Op::lock, Op::unlock, Op::look_on};
+  std::set<Op> seen{Op::hash, Op::lock, Op::unlock};
   for (std::uint64_t seed = 0; seed < 60; ++seed) {
     Dice dice(seed);
     Scenario scenario = generate_short_case(plan, dice).scenario;
