@@ -49,10 +49,14 @@ bool is_in_family(std::string_view member, const std::string& family) {
   return member == family || member == "un" + family || member.starts_with(family + '-');
 }
 
+// Every statement that writes a strong reference may come down to the subject's store().
 OpSet ops_named(const std::string& name) {
   OpSet ops;
-  for (const Form& form : forms)
-    ops[static_cast<std::size_t>(form.op)] = is_in_family(form.name, name);
+  for (const Form& form : forms) {
+    const bool stores = form.has(Operand::holder) && form.needs != Capability::weak_entries;
+    ops[static_cast<std::size_t>(form.op)] =
+        is_in_family(form.name, name) || (name == "store" && stores);
+  }
   return ops;
 }
 
@@ -116,7 +120,11 @@ LeaveOut number_at(const Quantity& quantity, std::uint64_t bound, bool and_above
   };
   return [=, is_index = quantity.name == "index"](Scenario& scenario) {
     return edit_each(scenario, [&](Statement& each) {
-      // An index that counts would get there in some round.
+      // A copy writes a whole range, and an index that counts would get there in some round.
+      const std::uint64_t end = each.target_index + each.amount;
+      if (is_index && each.op == Op::copy && end > bound &&
+          (and_above || each.target_index <= bound))
+        return false;
       const bool counts = is_index && each.stride != 0;
       if (counts && and_above) each.stride = 0;
       if (counts && !and_above)

@@ -19,8 +19,9 @@ constexpr Recurrence in_used{.process = ProcessKind::used};
 constexpr Work work_to_wait = 40'000'000;
 constexpr std::uint64_t most_runs = 4000;
 
-Work work_to_start(const Profile& profile) {
-  return profile.has(TENURE_IS_JVM) ? 4'000'000 : 20'000;
+Work work_to_start(Worker& worker) {
+  if (worker.profile().has(TENURE_IS_JVM)) return 4'000'000;
+  return worker.spec().sanitized ? 200'000 : 20'000;
 }
 
 }  // namespace
@@ -77,11 +78,11 @@ Sample Replayer::measure(const Finding& seen, std::uint64_t cases_before) {
     used = sample(scenario, in_used, runs_at(work), 2 * enough);
   }
   const bool recurs = used.recurrence.failures != 0;
-  const std::uint64_t fresh_runs = runs_at(work + work_to_start(profile));
+  const std::uint64_t fresh_runs = runs_at(work + work_to_start(worker_));
   if (!fresh.verdict.violation || !recurs) {
     fresh = recurs
                 ? sample(scenario, in_fresh, std::min(fresh_runs, used.recurrence.runs_to_meet()))
-                : sample(scenario, in_fresh, fresh_runs / 4 + enough, 2 * enough);
+                : sample(scenario, in_fresh, fresh_runs / 20 + enough, 2 * enough);
   }
   if (recurs) {
     if (fresh.verdict.violation || fresh.recurrence.runs < used.recurrence.runs_to_meet())

@@ -77,7 +77,7 @@ test_a_campaign_goes_on_after_a_crash_a_hang_or_a_blow_up() {
     cp failing.gc "$fault/findings"
     start --dir "$fault" --timeout 0.1s --subject "$unruly:${fault%:*}"
     eventually has_finding "$fault" "${fault#*:}"
-    eventually grep -qE '"failing_runs": ([5-9]|[0-9]{2})' "$fault/campaign.json"
+    eventually has_more_runs "$fault" $(($(runs_of "$fault") + 200))
     stop 1
     [[ $(count_files "$fault/findings") == 1 ]] || fail "$(ls "$fault/findings")"
   done

@@ -72,8 +72,8 @@ test_a_bug_that_needs_nothing_must_be_ignored_by_name() {
 test_without_keeps_a_name_out() {
   exits 0 tenure check --subject "$crooked:changes-hash" --seed 1 --cases 300 --without hash,gc-full --json
   says out '"hash, gc-full \(--without\)"'
-  exits 0 tenure fuzz --dir c --subject "$fickle:prints" --time 1s --without store,copy
-  says out '^not checked: store, copy'
+  exits 0 tenure fuzz --dir c --subject "$fickle:prints" --time 1s --without store,hash
+  says out '^not checked: store, hash'
   exits 2 tenure check --without finalise
   says err 'cannot leave out finalise: subject heap has the statements new, '
 }
