@@ -1,5 +1,6 @@
 #include "tenure/properties/checker/machine.hpp"
 
+#include "tenure/properties/checker/breach.hpp"
 #include "tenure/scenario/reach.hpp"
 
 namespace tenure {
@@ -11,8 +12,19 @@ Machine::Machine(const Scenario& scenario, const Layout& layout, Witness* witnes
       witness_(witness != nullptr ? *witness : no_witness_) {}
 
 std::optional<Violation> Machine::run() {
-  driver_.run(*this);
+  driver_.run(*this, false, &position_);
   return driver_.violation;
+}
+
+std::vector<std::size_t> Machine::stand_in_for(const Profile& subject, std::uint64_t steps) {
+  subject_ = &subject;
+  last_step_ = steps;
+  if (steps > 0) driver_.run(*this, true, &position_);
+  return driver_.skipped;
+}
+
+std::optional<std::string> Machine::obstacle(const Statement& statement) const {
+  return subject_ != nullptr ? subject_->obstacle(statement, graph()) : std::nullopt;
 }
 
 bool Machine::perform(const Statement& statement, ObjectId fresh) {
@@ -51,6 +63,7 @@ void Machine::look(const Statement& statement, ObjectId fresh) {
 
 void Machine::settle(const Statement& /*statement*/, ObjectId /*fresh*/) {
   if (collected_) driver_.keep_only(heap_, config_);
+  if (driver_.steps == last_step_) throw Breach{};
 }
 
 void Machine::expect(const Statement& statement) {

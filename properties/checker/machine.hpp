@@ -5,6 +5,7 @@
 #include "tenure/model/collections.hpp"
 #include "tenure/properties/checker/driver.hpp"
 #include "tenure/properties/checker/expectation.hpp"
+#include "tenure/properties/subject/profile.hpp"
 
 namespace tenure {
 
@@ -18,6 +19,8 @@ class Machine final : Stage {
   void step(const Statement& statement) { driver_.step(statement, *this); }
   // Runs the scenario, and returns its first failed `expect`. Throws StatementError.
   std::optional<Violation> run();
+  // Runs this many steps in the place of a subject. Returns the statements that it had to skip.
+  std::vector<std::size_t> stand_in_for(const Profile& subject, std::uint64_t steps);
 
   // Called in each step, while the graph still holds every object that the trace mentions.
   std::function<void(const Statement&, ObjectId fresh)> on_step;
@@ -31,12 +34,14 @@ class Machine final : Stage {
   [[nodiscard]] const Fuel& fuel() const { return driver_.fuel; }
 
   // Of the last step.
+  [[nodiscard]] std::size_t statement() const { return position_.statement; }  // in a whole run
   [[nodiscard]] const Trace& trace() const { return trace_; }
   [[nodiscard]] bool collected() const { return collected_; }
   [[nodiscard]] bool refused() const { return refused_; }
   [[nodiscard]] Observation observation() const;
 
  private:
+  [[nodiscard]] std::optional<std::string> obstacle(const Statement& statement) const override;
   bool perform(const Statement& statement, ObjectId fresh) override;
   void look(const Statement& statement, ObjectId fresh) override;
   void settle(const Statement& statement, ObjectId fresh) override;
@@ -50,6 +55,9 @@ class Machine final : Stage {
   Witness no_witness_;
   Witness& witness_;
   Finder finder_;
+  Position position_;
+  const Profile* subject_ = nullptr;
+  std::optional<std::uint64_t> last_step_;
   std::optional<Space> placed_;
   bool refused_ = false;
   bool collected_ = false;

@@ -52,6 +52,7 @@ bool has_simpler_statements(const Scenario& a, const Scenario& b) {
 }
 
 bool is_simpler(const Scenario& a, const Scenario& b) {
+  if (a.statements.size() != b.statements.size()) return a.statements.size() < b.statements.size();
   const auto key = [](const Scenario& scenario) {
     return std::tuple(statements_key(scenario), count_steps(scenario.statements),
                       count_settings(scenario.settings), scenario.variables.size(),

@@ -1,206 +1,204 @@
 #include "tenure/properties/shrinker/shrinker.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <limits>
+#include <utility>
 
-#include "tenure/properties/shrinker/edits.hpp"
 #include "tenure/properties/shrinker/order.hpp"
+#include "tenure/properties/shrinker/sweep.hpp"
 #include "tenure/properties/shrinker/trials.hpp"
+#include "tenure/scenario/limits.hpp"
 
 namespace tenure {
 namespace {
 
-// Work is in rough microseconds. Past the budget, statements are only deleted.
-constexpr std::uint64_t work_budget = 10'000'000;
-constexpr std::uint64_t slow_work_budget = 60'000'000;  // where each attempt starts a JVM
-// A pass is given up when it has gained nothing for this many attempts and this much work.
-constexpr Effort patience{64, 300'000};
-constexpr Effort longest_walk{2000, 500'000};
+// The stretches that a pass is given.
+enum class Scope : std::uint8_t {
+  whole,
+  parts,      // halves, quarters and so on, while they are few
+  stretches,  // the same, down to single statements
+  statements,
+  every_statement,  // with none skipped, however long it gains nothing
+};
 
-constexpr std::size_t most_to_wander = 24;  // statements
-constexpr std::size_t most_to_finish = 300;
+struct Turn {
+  Pass pass;
+  Scope scope;
+  bool waits = false;      // until the turns before it gain nothing
+  bool is_detour = false;  // its edits need not make the scenario simpler, if deleting then does
+};
 
+// The bold and the cheap come first.
+constexpr auto turns = std::to_array<Turn>({
+    {delete_stretch, Scope::parts},
+
+    {.pass = delete_alike, .scope = Scope::whole, .waits = true},
+    {fold_series, Scope::whole},
+    {summarize, Scope::parts},
+    {simplify_settings, Scope::whole},
+    {.pass = ask_for_collections, .scope = Scope::whole, .is_detour = true},
+
+    {.pass = delete_stretch, .scope = Scope::stretches, .waits = true},
+    {summarize, Scope::statements},
+    {fill_by_loop, Scope::statements},
+    {merge_variables, Scope::statements},
+    {replace_statement, Scope::statements},
+    {lower_numbers, Scope::statements},
+    {lower_together, Scope::statements},
+    {delete_and_make_up, Scope::statements},
+
+    // A small heap makes other edits possible, so it stays until they are done.
+    {.pass = use_default_heap, .scope = Scope::whole, .waits = true},
+    {delete_stretch, Scope::every_statement},
+});
+
+constexpr std::size_t most_parts = 16;
+constexpr std::size_t whole = std::numeric_limits<std::size_t>::max();
+// To try each of so many statements takes seconds, and the time grows with the square.
+constexpr std::size_t most_to_try_each = 5000;
+constexpr std::uint64_t most_to_unroll = 1'000'000;  // steps, for the memory that they take
+// An edit may trade statements for work, but it may also put a collection into a long loop.
+constexpr Work fuel_for(Work work) { return 4 * work + 50'000; }
+
+// NOLINTBEGIN(misc-no-recursion): a detour takes no detour
 class Shrinker {
  public:
   Shrinker(const ShrinkTest& test, const Profile& profile, const Finding& found,
            const ShrinkOptions& options)
-      : profile_(profile),
+      : test_(test),
+        profile_(profile),
         options_(options),
-        trials_(test, profile, options, found),
-        budget_(options.work.value_or(profile.has(TENURE_IS_JVM) ? slow_work_budget : work_budget)),
-        current_(found),
-        best_(found) {}
+        trials_(test, profile, options, found.violation),
+        current_{found},
+        best_{found} {}
 
   Finding run() {
+    Finding& result = best_.finding;
     try {
-      drop_skipped_statements();
-      do {
-        cut_down();
-        polish();
-      } while (take_detours(unroll_loops) || take_detours(split_variables) ||
-               take_detours(take_shortcuts) || take_a_walk());
-      is_finishing_ = true;
-      apply(cut_tail);
-      is_finishing_ = best_.scenario.statements.size() <= most_to_finish;
-      apply(delete_runs);
-      apply(use_default_heap);
-      descend({delete_one, fold_repeats, reset_settings});
+      start();
+      descend();
+      result.interrupted = result.scenario.statements.size() > most_to_try_each;
     } catch (const Interrupted&) {
-      best_.interrupted = true;
+      result.interrupted = true;
     }
-    best_.scenario.terse = profile_.claims == 0 && !profile_.policy;
-    best_.attempts = trials_.effort().attempts;
-    return best_;
+    result.scenario.terse = profile_.claims == 0 && !profile_.policy;
+    result.attempts = trials_.attempts();
+    return result;
   }
 
  private:
-  void cut_down() {
-    descend({cut_tail, delete_loops, lower_rounds, fold_runs, delete_runs, delete_variables,
-             scale_down, delete_one, reset_settings});
-    take_detours(make_collections_explicit);
+  [[nodiscard]] const Scenario& scenario() const { return current_.finding.scenario; }
+  [[nodiscard]] std::size_t lines() const { return scenario().statements.size(); }
+  [[nodiscard]] Work fuel() const {
+    return current_.work != 0 ? fuel_for(current_.work) : first_fuel_;
   }
 
-  void polish() {
-    do {
-      descend({delete_one, delete_runs, reset_settings, merge_loops, fold_repeats, fold_runs,
-               set_pace, replace_statements, merge_variables, delete_and_compensate, join_arrays,
-               fill_by_loop, delete_pairs, scale_down, lower_rounds, lower_numbers});
-    } while (apply(move_statements) || apply(lower_in_pairs) || apply(delete_and_realign));
+  // The dearer an attempt is, the sooner a pass that gains nothing only samples its edits.
+  [[nodiscard]] std::size_t patience() const {
+    constexpr Work in_vain = 1'000'000;
+    const Violation& violation = current_.finding.violation;
+    // To start a process for each case, or to wait for a hang, dwarfs all other work.
+    const bool is_slow = profile_.has(TENURE_PROCESS_PER_CASE) || violation.rule >= Rule::hang;
+    const Work each = is_slow ? in_vain : std::max(current_.work, violation.step) + lines() + 1;
+    return std::clamp<Work>(in_vain / each, 16, 256);
   }
 
-  [[nodiscard]] Draft draft() const {
-    Draft draft = draft_of(current_.scenario, profile_, options_.keep_policy);
-    draft.failing = current_.violation.statement;
-    return draft;
+  // Learns how much fuel the failure takes, and drops the statements that cannot run.
+  void start() {
+    Scenario first = scenario();
+    tidy(first);
+    // A subject that dies cannot say how much it had burnt, only that it had enough.
+    first_fuel_ = fuel_for(4 * current_.finding.violation.step);
+    while (test_({&first, 1}, first_fuel_ / 2).front().unfinished) first_fuel_ *= 8;
+    std::optional<Failure> failure = trials_.fails(first, fuel());
+    // A statement in a loop may be skipped in only some rounds.
+    if (!failure && count_steps(first.statements) <= most_to_unroll) {
+      unroll(first);
+      failure = trials_.fails(std::move(first), fuel());
+    }
+    if (!failure) return;
+    best_ = *failure;
+    adopt(std::move(*failure));
   }
 
-  [[nodiscard]] bool may_work() const { return trials_.effort().work < budget_; }
-
-  void adopt(Finding finding) {
-    current_ = std::move(finding);
-    if (!is_simpler(current_.scenario, best_.scenario)) return;
+  void adopt(Failure failure) {
+    current_ = std::move(failure);
+    // What follows the failing statement has not run, unless both are in a loop.
+    if (const auto last = current_.finding.violation.statement; last && *last + 2 < lines()) {
+      Scenario cut = scenario();
+      erase_statements(cut, *last + 1, lines());
+      tidy(cut);
+      if (auto shorter = trials_.fails(std::move(cut), fuel())) current_ = std::move(*shorter);
+    }
+    if (!is_simpler(scenario(), best_.finding.scenario)) return;
     best_ = current_;
-    best_.attempts = trials_.effort().attempts;
-    if (options_.on_progress) options_.on_progress(best_);
+    best_.finding.attempts = trials_.attempts();
+    ++gains_;
+    if (options_.on_progress) options_.on_progress(best_.finding);
   }
 
-  [[nodiscard]] Scenario edited(const Edit& edit) const {
-    Scenario scenario = current_.scenario;
-    edit(scenario);
-    tidy(scenario);
-    return scenario;
-  }
-
-  // A statement in a loop may be skipped in only some rounds, so the loop may have to go first.
-  void drop_skipped_statements() {
-    Edits edits = unroll_loops(draft());
-    edits.insert(edits.begin(), [](Scenario&) {});
-    for (const Edit& edit : edits) {
-      if (auto finding = trials_.fails(edited(edit))) {
-        best_ = current_ = std::move(*finding);
-        return;
+  void descend() {
+    for (std::optional<std::uint64_t> before; std::exchange(before, gains_) != gains_;) {
+      for (const Turn& turn : turns) {
+        if (turn.waits && gains_ != before) break;
+        take(turn);
       }
     }
   }
 
-  bool apply(Pass pass) {
-    Edits edits = pass(draft());
-    const auto candidate = [&](std::size_t index) -> std::optional<Scenario> {
-      Scenario scenario = edited(edits[index]);
-      if (!is_simpler(scenario, current_.scenario)) return std::nullopt;
-      return scenario;
-    };
-    Effort at_gain = trials_.effort();
-    const auto goes_on = [&] {
-      const Effort spent = trials_.effort() - at_gain;
-      return is_finishing_ ||
-             (may_work() && (spent.attempts < patience.attempts || spent.work < patience.work));
-    };
-    bool improved = false;
-    for (std::size_t next = 0;
-         auto found = trials_.first_to_fail(candidate, next, edits.size(), goes_on);) {
-      adopt(std::move(*found));
-      improved = true;
-      at_gain = trials_.effort();
-      // The edits that are left are about as many from the end as before.
-      const std::size_t left = edits.size() - next;
-      edits = pass(draft());
-      next = std::min(next, edits.size() - std::min(edits.size(), left));
-    }
-    return improved;
+  void take(const Turn& turn) {
+    if (turn.scope == Scope::whole) return sweep(turn, whole);
+    std::size_t length = turn.scope <= Scope::stretches ? std::bit_ceil(lines() + 1) / 2 : 1;
+    for (; length > 0 && (turn.scope != Scope::parts || length * most_parts >= lines());
+         length /= 2)
+      sweep(turn, length);
   }
 
-  // Applies the passes in turn, until none of them gains.
-  void descend(const std::vector<Pass>& passes) {
-    for (std::size_t turn = 0, idle = 0; idle < passes.size(); ++turn) {
-      const std::size_t lines = current_.scenario.statements.size();
-      idle = apply(passes[turn % passes.size()]) ? 0 : idle + 1;
-      // The earlier passes are the cheaper and the bolder.
-      if (current_.scenario.statements.size() < lines) turn = -1;
+  [[nodiscard]] bool is_wanted(const Scenario& candidate, const Turn& turn) const {
+    // A step burns some fuel, and not every test heeds its fuel.
+    const std::uint64_t steps = count_steps(candidate.statements);
+    if (steps > std::min(fuel(), max_steps) && steps > count_steps(scenario().statements))
+      return false;
+    return turn.is_detour ? candidate != scenario() : is_simpler(candidate, scenario());
+  }
+
+  void sweep(const Turn& turn, std::size_t length) {
+    for (Spot spot{whole}; length == whole || lines() > 0;) {
+      const std::size_t before = lines();
+      const bool tries_all = turn.scope == Scope::every_statement && before <= most_to_try_each;
+      const Draft draft(scenario(), profile_, options_.keep_policy);
+      Sweep edits(draft, turn.pass, length, spot, tries_all ? whole : patience());
+      const auto wanted = [&](const Scenario& each) { return is_wanted(each, turn); };
+      auto failure = trials_.first_to_fail([&] { return edits.next(wanted); }, fuel());
+      if (!failure) return;
+      // It goes on at this spot, where the next edit now has the place of the one that was made.
+      spot = edits.spot_of(failure->number);
+      adopt(std::move(*failure));
+      if (turn.is_detour) come_back();
+      if (length != whole && lines() != before) spot = {spot.stretches - 1};
     }
   }
 
-  bool take_detours(Pass pass) {
-    const Finding start = best_;
-    current_ = start;
-    for (const Edit& edit : pass(draft())) {
-      Scenario scenario = edited(edit);
-      auto finding = may_work() && scenario != start.scenario ? trials_.fails(std::move(scenario))
-                                                              : std::nullopt;
-      if (!finding) continue;
-      adopt(std::move(*finding));
-      descend({delete_runs, delete_one, fold_repeats});
-      current_ = best_;
-      if (is_simpler(best_.scenario, start.scenario)) break;
+  // From a detour, to a simpler scenario if it has led to one.
+  void come_back() {
+    for (std::size_t before = 0; std::exchange(before, lines()) != lines();) {
+      take({delete_stretch, Scope::parts});
+      take({fold_series, Scope::whole});
     }
-    return is_simpler(best_.scenario, start.scenario);
-  }
-
-  // No one edit leads down from here. Several may, through scenarios that fail and are no simpler.
-  bool take_a_walk() {
-    const Finding start = best_;
-    const std::size_t statements = count_statements(start.scenario);
-    if (statements > most_to_wander || statements < 2) return false;
-    if (count_steps(start.scenario.statements) <= statements + 3) {
-      if (auto unrolled = trials_.fails(edited(unroll))) current_ = std::move(*unrolled);
-    }
-    const std::size_t most_statements = count_statements(current_.scenario) + 1;
-    // A change may nest two loops.
-    const std::uint64_t most_steps = 8 * count_steps(start.scenario.statements) + 1000;
-    const auto is_shorter = [&](const Scenario& scenario) {
-      return has_simpler_statements(scenario, start.scenario);
-    };
-    const auto neighbour = [&](std::size_t number) -> std::optional<Scenario> {
-      Dice dice(Dice(number).next());
-      Scenario scenario = edited([&](Scenario& s) { wander(s, draft(), dice); });
-      if (count_statements(scenario) > most_statements ||
-          count_steps(scenario.statements) > most_steps)
-        return std::nullopt;
-      return scenario;
-    };
-    const Effort at_start = trials_.effort();
-    const std::uint64_t length = std::min(40 * statements * statements, longest_walk.attempts);
-    const auto goes_on = [&] {
-      return may_work() && (trials_.effort() - at_start).work < longest_walk.work;
-    };
-    std::size_t next = at_start.attempts << 20;
-    for (const std::size_t end = next + length; !is_shorter(current_.scenario); ++next) {
-      auto found = trials_.first_to_fail(neighbour, next, end, goes_on);
-      if (!found) break;
-      current_ = std::move(*found);
-    }
-    if (is_shorter(current_.scenario)) adopt(current_);
     current_ = best_;
-    return is_shorter(best_.scenario);
   }
 
+  const ShrinkTest& test_;
   const Profile& profile_;
   const ShrinkOptions& options_;
   Trials trials_;
-  std::uint64_t budget_;
-  Finding current_;
-  Finding best_;
-  bool is_finishing_ = false;  // so no limit of effort holds
+  Failure current_;
+  Failure best_;
+  std::uint64_t gains_ = 0;  // how often the best has changed
+  Work first_fuel_ = 0;
 };
+// NOLINTEND(misc-no-recursion)
 
 }  // namespace
 

@@ -15,23 +15,17 @@ struct ShrinkOptions {
   std::function<void(const Finding&)> on_progress = nullptr;  // at each simpler scenario
   // Turns down a scenario although it fails with the same signature.
   std::function<bool(const Finding&)> shuns = nullptr;
-  // The limit of effort, in rough microseconds. Without it, about ten seconds' worth.
-  std::optional<std::uint64_t> work = std::nullopt;
-  std::uint64_t work_per_attempt = 0;  // beside that of running the scenario
-  unsigned jobs = 1;                   // they do not change the result
+  unsigned jobs = 1;  // they do not change the result
 };
 
 // Runs the first of some scenarios, and as many of the next as it can at the same time. It skips
 // the statements that cannot run. It may throw Interrupted.
 using ShrinkTest = std::function<std::vector<Verdict>(std::span<const Scenario>, Work fuel)>;
 
-// The result has no statement that can be removed, or that cannot run. The effort is counted in
-// work and not in time, so the same failure always gives the same result.
+// Goes on for as long as it gains, and the same failure always gives the same result. That has no
+// statement that cannot run. Nor has it one that can be deleted, unless it is marked `interrupted`:
+// the test threw Interrupted, or so many statements are left that only a sample of them was tried.
 Finding shrink(const ShrinkTest& test, const Profile& profile, const Finding& found,
                const ShrinkOptions& options = {});
-
-constexpr std::uint64_t work_to_start_a_process = 3000;
-// What it took to reach this verdict, in rough microseconds.
-std::uint64_t work_of(const Scenario& scenario, const Verdict& verdict, const Profile& profile);
 
 }  // namespace tenure

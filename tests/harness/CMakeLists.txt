@@ -9,7 +9,7 @@ target_compile_definitions(subject_crooked PRIVATE HEAP_LIBRARY="$<TARGET_FILE:t
 
 tenure_test(harness_test SOURCES checker_test.cpp encoding_test.cpp fuzzer_test.cpp
             generator_test.cpp messages_test.cpp
-            runtime_test.cpp pipeline_test.cpp verdicts_test.cpp
+            runtime_test.cpp passes_test.cpp pipeline_test.cpp verdicts_test.cpp
             LIBRARIES tenure::fuzz)
 target_compile_definitions(harness_test PRIVATE TEST_SUBJECTS="${PROJECT_BINARY_DIR}/tests/")
 add_dependencies(harness_test listed subject_counting subject_crooked subject_opaque subject_wayward
