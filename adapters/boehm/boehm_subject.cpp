@@ -1,5 +1,5 @@
 // The Boehm-Demers-Weiser collector as a subject. It is conservative, so garbage that it keeps is
-// no fault. docs/subjects.md says what each name in a scenario stands for.
+// no fault. docs/adapters.md says what each name in a scenario stands for.
 #include <gc/gc.h>
 #include <gc/gc_mark.h>
 #include <unistd.h>

@@ -1,4 +1,4 @@
-// Lua 5.4 or 5.5 as a subject. docs/subjects.md says what each name in a scenario stands for.
+// Lua 5.4 or 5.5 as a subject. docs/adapters.md says what each name in a scenario stands for.
 #include "adapter.hpp"
 
 namespace tenure::lua {

@@ -1,5 +1,5 @@
 // A fuzzer input is a scenario, spelled out number by number. No generator takes part in reading
-// one, so a stored corpus keeps its meaning. docs/campaigns.md has the format.
+// one, so a stored corpus keeps its meaning. docs/formats.md has the format.
 #pragma once
 
 #include <string>
