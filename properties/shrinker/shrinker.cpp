@@ -185,6 +185,7 @@ class Shrinker {
     for (std::size_t before = 0; std::exchange(before, lines()) != lines();) {
       take({delete_stretch, Scope::parts});
       take({fold_series, Scope::whole});
+      take({summarize, Scope::statements});
     }
     current_ = best_;
   }

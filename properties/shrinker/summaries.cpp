@@ -148,40 +148,47 @@ Edits fold_series(const Draft& draft, Stretch /*whole*/) {
   return edits;
 }
 
-// However an array got its many objects, one loop can give it as many.
+// However an array got its many objects, one loop can give it as many. The new objects lie
+// otherwise, so it may take one more of them, or the opposite order.
 Edits fill_by_loop(const Draft& draft, Stretch statement) {
   const std::vector<Statement>& all = draft.statements;
-  const Statement& array = all[statement.first];
-  if (array.op != Op::allocate || array.target == no_variable || array.shape.refs < 2) return {};
-  std::vector<std::size_t> writes;
-  for (std::size_t i = statement.end; i < all.size(); ++i) {
-    if (all[i].target != array.target) continue;
-    if (assigns(all[i].op)) break;
-    writes.push_back(i);
+  const Variable array = all[statement.first].target;
+  const std::uint32_t length = all[statement.first].shape.refs;
+  if (all[statement.first].op != Op::allocate || array == no_variable || length < 2) return {};
+  // The writes to the array, and the statements that assigned what they store.
+  std::vector<std::size_t> replaced;
+  std::map<Variable, std::size_t> assigned;
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    if (i > statement.first && all[i].target == array) {
+      if (assigns(all[i].op)) break;
+      if (assigned.contains(all[i].source)) replaced.push_back(assigned[all[i].source]);
+      replaced.push_back(i);
+    }
+    if (assigns(all[i].op) && all[i].target != array && all[i].target != no_variable)
+      assigned[all[i].target] = i;
   }
+  if (replaced.size() < 4) return {};
+  std::size_t place = replaced.back() + 1;
+  while (draft.times[place - 1] > draft.times[statement.first]) ++place;
   Edits edits;
-  for (const std::uint32_t more : {0, 1, 2}) {
-    if (writes.size() < 3) break;
-    edits.emplace_back([=, &all, &draft](Scenario& s) {
-      std::vector<std::size_t> replaced = writes;
-      for (const std::size_t write : writes) {
-        std::size_t made = write;
-        while (made > 0 && (all[made].target != all[write].source || !assigns(all[made].op)))
-          --made;
-        if (made != statement.first && all[made].target == all[write].source)
-          replaced.push_back(made);
-      }
-      // The new objects lie otherwise, so a few more of them may be needed.
-      const Variable item = new_variable(s);
-      const std::vector<Statement> loop =
-          loop_of(s.statements[statement.first].shape.refs += more,
-                  {{.target = item},
-                   {.op = Op::store, .target = array.target, .source = item, .stride = 1}});
-      std::size_t place = writes.back() + 1;
-      while (draft.times[place - 1] > draft.times[statement.first]) ++place;
-      replace_stretch(s, {place, place}, loop);
-      erase_statements(s, replaced);
-    });
+  for (const bool shifts : {false, true}) {
+    for (const std::uint32_t count : {length, length + 1}) {
+      edits.emplace_back([=](Scenario& s) {
+        const Variable item = new_variable(s);
+        std::vector<Statement> body{
+            {.target = item},
+            {.op = Op::copy,
+             .target = array,
+             .source = array,
+             .target_index = 1,
+             .amount = count - 1},
+            {.op = Op::store, .target = array, .source = item, .stride = shifts ? 0U : 1U}};
+        if (!shifts) body.erase(body.begin() + 1);
+        s.statements[statement.first].shape.refs = count;
+        replace_stretch(s, {place, place}, loop_of(count, body));
+        erase_statements(s, replaced);
+      });
+    }
   }
   return edits;
 }
