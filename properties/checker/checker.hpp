@@ -46,6 +46,7 @@ struct Verdict {
   Bytes footprint = 0;      // that it ended with
   Work work = 0;            // or 0 if the subject died
   bool unfinished = false;  // it broke no rule before its fuel ran out
+  std::uint64_t runs = 1;   // that a worker took to come to it
 };
 
 // The subject runs in this process: see Worker for a run that survives a crash. Throws InputError.

@@ -16,23 +16,25 @@ constexpr Recurrence in_fresh{.process = ProcessKind::fresh};
 constexpr Recurrence in_used{.process = ProcessKind::used};
 
 // A failure that has not come back in this much work, or this many runs, is taken not to.
-constexpr Work work_to_wait = 40'000'000;
+constexpr Work work_to_wait = 8'000'000;
 constexpr std::uint64_t most_runs = 4000;
 
-Work work_to_start(Worker& worker) {
-  if (worker.profile().has(TENURE_IS_JVM)) return 4'000'000;
-  return worker.spec().sanitized ? 200'000 : 20'000;
+Work work_to_start(const Profile& profile) {
+  return profile.has(TENURE_IS_JVM) ? 1'000'000 : 10'000;
 }
 
 }  // namespace
 
-Verdict Replayer::run(const Scenario& scenario, const Recurrence& like) {
-  if (like.process == ProcessKind::fresh || like.earlier_cases != 0) worker_.restart();
+Verdict Replayer::run(const Scenario& scenario, const Recurrence& like, std::uint64_t runs) {
+  const bool restarts = like.process == ProcessKind::fresh || like.earlier_cases != 0;
+  if (restarts) worker_.restart();
+  options_.runs = 1;
   if (like.earlier_cases != 0 && earlier_) {
     earlier_(worker_, like.earlier_cases);
   } else if (like.process == ProcessKind::used && !is_used_) {
     worker_.check({scenario.settings}, options_);
   }
+  if (!restarts && !worker_.profile().has(TENURE_PROCESS_PER_CASE)) options_.runs = runs;
   Verdict verdict = worker_.check(scenario, options_);
   is_used_ = !verdict.violation || verdict.violation->rule < Rule::crash;
   return verdict;
@@ -42,8 +44,9 @@ Sample Replayer::sample(const Scenario& scenario, const Recurrence& like, std::u
                         std::uint64_t enough, const std::string& signature) {
   Sample result{{0, 0, like.process, like.earlier_cases}};
   Recurrence& count = result.recurrence;
-  for (; count.runs < runs && count.failures < enough; ++count.runs) {
-    Verdict verdict = run(scenario, like);
+  while (count.runs < runs && count.failures < enough) {
+    Verdict verdict = run(scenario, like, runs - count.runs);
+    count.runs += verdict.runs;
     if (verdict.violation && !signature.empty() && verdict.violation->signature() != signature)
       verdict.violation.reset();
     const bool failed = verdict.violation.has_value();
@@ -67,9 +70,9 @@ Sample Replayer::measure(const Finding& seen, std::uint64_t cases_before) {
     return fresh;
   }
 
-  const Work work = std::max(fresh.verdict.work, 8 * seen.violation.step) + 1000;
+  const Work work = std::max(fresh.verdict.work, 8 * seen.violation.step) + 100;
   const auto runs_at = [&](Work each) {
-    return std::clamp<Work>(work_to_wait / each, 5, most_runs);
+    return std::clamp<Work>(work_to_wait / each / (worker_.spec().sanitized ? 8 : 1), 5, most_runs);
   };
   Sample used;
   if (!has_one_heap) {
@@ -78,11 +81,11 @@ Sample Replayer::measure(const Finding& seen, std::uint64_t cases_before) {
     used = sample(scenario, in_used, runs_at(work), 2 * enough);
   }
   const bool recurs = used.recurrence.failures != 0;
-  const std::uint64_t fresh_runs = runs_at(work + work_to_start(worker_));
+  const std::uint64_t fresh_runs = runs_at(work + work_to_start(profile));
   if (!fresh.verdict.violation || !recurs) {
     fresh = recurs
                 ? sample(scenario, in_fresh, std::min(fresh_runs, used.recurrence.runs_to_meet()))
-                : sample(scenario, in_fresh, fresh_runs / 20 + enough, 2 * enough);
+                : sample(scenario, in_fresh, fresh_runs / 8 + enough, 2 * enough);
   }
   if (recurs) {
     if (fresh.verdict.violation || fresh.recurrence.runs < used.recurrence.runs_to_meet())

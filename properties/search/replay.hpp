@@ -38,7 +38,7 @@ class Replayer {
   Sample measure(const Finding& seen, std::uint64_t cases_before = 0);
 
  private:
-  Verdict run(const Scenario& scenario, const Recurrence& like);
+  Verdict run(const Scenario& scenario, const Recurrence& like, std::uint64_t runs);
 
   Worker& worker_;
   Worker::Options options_;

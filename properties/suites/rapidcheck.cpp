@@ -13,10 +13,10 @@
 namespace tenure {
 namespace {
 
-Scenario draw(const Plan& plan, rc::Random random) {
+Scenario draw(const Plan& plan, rc::Random random, int size) {
   // One draw seeds the rest: a scenario takes thousands, and RapidCheck's own cost a cipher each.
   Dice dice(random.next());
-  Scenario scenario = generate_short_case(plan, dice).scenario;
+  Scenario scenario = generate_short_case(plan, dice, std::min(size, rc::kNominalSize)).scenario;
   add_reuse(scenario, plan.profile);
   return scenario;
 }
@@ -86,8 +86,8 @@ rc::Seq<rc::Shrinkable<Scenario>> children(const std::shared_ptr<Descent>& desce
 }  // namespace
 
 rc::Gen<Scenario> scenarios(Plan plan) {
-  return [plan = std::make_shared<Plan>(std::move(plan))](const rc::Random& random, int /*size*/) {
-    const auto value = [plan, random] { return draw(*plan, random); };
+  return [plan = std::make_shared<Plan>(std::move(plan))](const rc::Random& random, int size) {
+    const auto value = [plan, random, size] { return draw(*plan, random, size); };
     return rc::shrinkable::lambda(
         value, [plan, value] { return children(std::make_shared<Descent>(plan, value()), 0); });
   };

@@ -26,6 +26,7 @@ struct CheckRequest {
   Work fuel = unlimited;
   bool hasty = false;
   std::optional<std::uint32_t> claims;
+  std::uint64_t runs = 1;
 };
 
 struct SearchRequest {
@@ -74,7 +75,7 @@ void fields(Archive& a, Scenario& scenario) {
 }
 template <class Archive>
 void fields(Archive& a, CheckRequest& r) {
-  a(r.scenario, r.lenient, r.log_path, r.fuel, r.hasty, r.claims);
+  a(r.scenario, r.lenient, r.log_path, r.fuel, r.hasty, r.claims, r.runs);
   // So that the worker can name those that its subject lacks.
   std::vector<std::string> names = names_in(r.scenario);
   a(names);

@@ -32,7 +32,10 @@ void answer(SubjectProcess& process, SourceReader read_source, Message& message,
                                .log = log.is_open() ? &log : nullptr,
                                .fuel = job.fuel,
                                .hasty = job.hasty};
-    reply.verdict = run(process, job.scenario, options);
+    for (std::uint64_t i = 0; i < job.runs && !reply.verdict.violation; ++i) {
+      process.board().case_index = i;
+      reply.verdict = run(process, job.scenario, options);
+    }
     if (log.is_open() && !log) throw InputError("cannot write " + job.log_path);
   } else {
     SearchRequest job;

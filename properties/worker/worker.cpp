@@ -99,14 +99,15 @@ Verdict Worker::check(const Scenario& scenario, const Options& options) {
   Request request = Request::check;
   Message message;
   {
-    CheckRequest job{scenario,     options.lenient, options.log_path,
-                     options.fuel, options.hasty,   options.claims};
+    CheckRequest job{scenario,      options.lenient, options.log_path, options.fuel,
+                     options.hasty, options.claims,  options.runs};
     message(request, job);
   }
   for (int kills = 0;;) {
     try {
       const bool is_fresh = !supervisor_.is_running();
       Verdict verdict = ask(message, options.impatient).verdict;
+      verdict.runs = std::min(unfinished_case() + 1, options.runs);
       if (!verdict.violation) return verdict;
       // What earlier heaps left behind is no fault of this scenario's.
       if (!is_fresh && is_leak(*verdict.violation)) continue;

@@ -40,6 +40,7 @@ class Worker {
     Work fuel = unlimited;
     bool hasty = false;
     std::optional<std::uint32_t> claims = std::nullopt;
+    std::uint64_t runs = 1;  // in the one process, until one fails
   };
   Verdict check(const Scenario& scenario, const Options& options);
 
