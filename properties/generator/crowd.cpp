@@ -47,7 +47,7 @@ Member any_member(Builder& b, Bytes longest) {
   if (member.touches.size() > 1 && b.dice.one_in(6))
     member.depth = telling_count(b.dice.scaled(2, std::min<Work>(b.work_left() / 8, 320)), b.dice);
   if (shape.refs != 0) member.child = any_shape(b, tiny_length);
-  if (b.dice.one_in(is_tiny ? 8 : 2)) {
+  if (b.dice.one_in(is_tiny ? 8 : 3)) {
     member.garbage = b.dice.one_in(3) ? any_shape(b, longest) : shape;
     member.garbage_count = b.dice.scaled(1, 32);
   }
@@ -189,18 +189,28 @@ void put(Builder& b, Place place, Variable value) {
 // A crowd that is small enough for a short case. The one before may hang from it, so that the graph
 // is wide at several depths.
 void gather_crowd(Builder& b) {
-  if (b.in_use() < working_variables + 2) return new_object(b);
+  if (b.in_use() <= working_variables) return new_object(b);
   for (std::uint32_t level = 0, depth = b.dice.pick({1, 1, 2, 3}); level < depth; ++level) {
     const Variable root{working_variables + b.dice.below(b.in_use() - working_variables)};
-    const Variable previous = b.table < b.unused() ? b.table : no_variable;
+    const Variable previous = b.table;
     if (root == previous) continue;
     Crowd crowd{b.dice.pick({Crowd::list, Crowd::table, Crowd::table}), b.dice.below(2U)};
     crowd.root = root;
     crowd.member = any_member(b, tiny_length);
     crowd.member.depth = 1;
-    if (b.dice.one_in(2)) crowd.member = {.shape = small_shape(b)};
+    if (!b.dice.one_in(4)) crowd.member = {crowd.member.shape, crowd.member.child};
+    if (b.dice.one_in(6)) crowd.member = {small_shape(b)};
     if (crowd.form == Crowd::list && b.dice.one_in(2)) crowd.member = {};
-    build(b, crowd, b.dice.scaled(4, std::clamp<Bytes>(b.capacities().eden / 32, 72, 1200)));
+    // A runtime's container changes its form as it grows, whatever the size of the heap.
+    const Bytes least = b.habits.uses(Capability::ways) ? 72 : 8;
+    const Bytes most = std::clamp<Bytes>(b.capacities().eden / 32, least, 1200);
+    const std::uint64_t count = prepare(b, crowd, b.dice.scaled(8, most));
+    const bool shifts = crowd.form == Crowd::table && b.dice.one_in(2);
+    if (!shifts) grow(b, crowd, count);
+    b.repeat(shifts ? count : 0, [&] {
+      make(b, crowd.member);
+      shift_in(b, root, item);
+    });
     if (previous != no_variable && (level > 0 || b.dice.one_in(2))) {
       play(b, {.op = Op::store, .target = root, .source = previous});
       b.assign(previous);

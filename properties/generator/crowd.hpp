@@ -44,6 +44,8 @@ struct Crowd {
   std::uint64_t count = 0;
   Place first{};        // of a table, with the distance to the next
   Word kind = no_word;  // of roots
+
+  [[nodiscard]] bool is_sparse() const { return form == table && first.stride > 1; }
 };
 
 // Some of a crowd's places, in its order.

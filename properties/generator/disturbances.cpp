@@ -240,12 +240,12 @@ void fill_heap(Builder& b, Cast& cast) {
 std::span<const Disturbance> disturbances() {
   using enum Disturbance::Reach;
   static constexpr auto all = std::to_array<Disturbance>({{hang_crowd, lasting},
-                                                          {meddle},
+                                                          {meddle, passing, true},
                                                           {flee, lasting},
                                                           {repeat_statements, lasting},
                                                           {thin, lasting},
                                                           {keep_a_routine},
-                                                          {move_house, lasting},
+                                                          {move_house, lasting, true},
                                                           {change_phase, filling},
                                                           {cut, lasting},
                                                           {climb_sizes},
@@ -263,8 +263,12 @@ void thin(Builder& b, Cast& cast) {
   Crowd& crowd = cast.crowd;
   const std::uint64_t stride = b.dice.scaled(2, std::clamp<std::uint64_t>(crowd.count / 4, 2, 256));
   const Range some{crowd.count / stride, stride};
-  if (stride < 4 || crowd.form == Crowd::roots) {
+  if (stride < 4) {
     visit(b, crowd, some, [&](Place place) { put(b, place, no_variable); });
+  } else if (crowd.form == Crowd::roots) {
+    visit(b, crowd, {crowd.count}, [&](Place place) {
+      if (raw(place.variable) % stride != 0) put(b, place, no_variable);
+    });
   } else {
     b.assign(cast.kept);
     crowd.count = visit(b, crowd, some, [&](Place place) {
@@ -298,7 +302,11 @@ void renew(Builder& b, const Crowd& crowd, Shape& young) {
   Member member{.shape = young};
   if (young.refs != 0 && each > 16) member.child = any_shape(b, 16);
 
-  const bool into_members = crowd.member.child && dice.below(3) < (crowd.count < 1024 ? 2 : 1);
+  if (crowd.member.depth == 1 && each > 8 && dice.one_in(2)) member.touches = crowd.member.touches;
+
+  const bool are_long = length_of(crowd.member.shape.value_or(Shape{})) > tiny_length;
+  const bool into_members =
+      crowd.member.child && dice.below(6) < (are_long && !crowd.is_sparse() ? 5 : 2);
   const auto store = [&](Place place, Variable value) {
     if (into_members) get(b, place, helper);
     put(b, into_members && b.refs_in(helper) != 0 ? Place{helper, 0} : place, value);

@@ -22,6 +22,7 @@ struct Disturbance {
     lasting,  // it leaves another crowd
     filling,  // its work goes by the room in the heap, and not by what is left
   } reach = passing;
+  bool copies = false;  // which is what a sparse table is for
 };
 std::span<const Disturbance> disturbances();
 

@@ -47,15 +47,6 @@ void put_away(Builder& b, Variable carrier) {
   }
 }
 
-// The table, or a new one. It is no_variable if there was no room.
-Variable some_table(Builder& b) {
-  const auto is_there = [&] {
-    return b.table < b.unused() && is_in(Domain::elements, b.table, b.graph());
-  };
-  if (!is_there()) new_table(b);
-  return is_there() ? b.table : no_variable;
-}
-
 }  // namespace
 
 bool play(Builder& b, const Statement& given) {
@@ -168,17 +159,18 @@ void move_reference(Builder& b) {
 
 // As a growing list does: a new array with a few objects in it, and a copy between the two.
 void copy_into_table(Builder& b) {
-  const Variable table = some_table(b);
+  if (!is_in(Domain::elements, b.table, b.graph())) new_table(b);
+  const Variable table = b.table;
   const Variable other = b.any_target();
-  if (table == no_variable || other == table) return;
+  if (other == table) return;
   const std::uint32_t length = b.refs_in(table);
   const std::uint32_t most = std::min(length, std::max(length / 16, 1000U));
   const auto count = static_cast<std::uint32_t>(b.dice.one_in(2) ? b.dice.scaled(1, most)
                                                                  : b.dice.between(most / 2, most));
   b.allocate(other, {Kind::ref_array, count, 0});
-  if (b.refs_in(other) != count || b.refs_in(table) != length || count == 0) return;
+  if (count == 0 || count > length || b.refs_in(other) != count) return;
   for (std::uint64_t stores = b.dice.between(1, 3); stores > 0; --stores)
-    play(b, {.op = Op::store, .target = other, .source = b.dice.pick({other, no_variable})});
+    play(b, {.op = Op::store, .target = other, .source = b.dice.pick({other, other, no_variable})});
   const std::uint32_t last = std::max(any_index(b, table), count - 1);
   const std::uint32_t at = b.dice.pick({last + 1 - count, b.dice.below(length - count + 1)});
   Statement copy{
@@ -188,14 +180,21 @@ void copy_into_table(Builder& b) {
     std::swap(copy.target_index, copy.source_index);
   }
   b.add(copy);
-  if (b.dice.one_in(2)) b.assign(other);
+  if (!b.dice.one_in(4)) b.assign(other);
+}
+
+void shift_in(Builder& b, Variable array, Variable value) {
+  const Bytes rest = less(b.refs_in(array), 1);
+  b.add({.op = Op::copy, .target = array, .source = array, .target_index = 1, .amount = rest});
+  b.store(array, 0, value);
 }
 
 // Hundreds of references to a few young objects, by doubling.
 void flood_table(Builder& b) {
-  const Variable table = some_table(b);
+  if (!is_in(Domain::elements, b.table, b.graph())) new_table(b);
+  const Variable table = b.table;
   const Variable young = b.any_target();
-  if (table == no_variable || young == table) return;
+  if (young == table || b.refs_in(table) == 0) return;
   const std::uint32_t length = std::min(b.refs_in(table), 2000U);
   std::uint32_t filled = std::min(1 + b.dice.below(3U), length);
   for (std::uint32_t index = 0; index < filled; ++index)
@@ -230,12 +229,7 @@ void churn(Builder& b, Bytes volume) {
   b.allocate(recent, {Kind::ref_array, live, 0});
   b.repeat(volume / b.profile.layout.size_of(shape), [&] {
     b.allocate(newest, shape);
-    b.add({.op = Op::copy,
-           .target = recent,
-           .source = recent,
-           .target_index = 1,
-           .amount = live - 1});
-    b.store(recent, 0, newest);
+    shift_in(b, recent, newest);
     if (shape.refs != 0) b.store(newest, 0, newest);
   });
   collect_fully(b);

@@ -54,9 +54,9 @@ struct Figure {
 constexpr auto figures = std::to_array<Figure>({{Crowd::list, 0, true},
                                                 {Crowd::roots},
                                                 {Crowd::table},
-                                                {Crowd::table, 0, true},
                                                 {Crowd::roots},
                                                 {Crowd::list, 0},
+                                                {Crowd::table, 0, true},
                                                 {Crowd::list, 1}});
 
 struct Turn {
@@ -103,9 +103,10 @@ Settings draw_roomy_settings(const Plan& plan, Bytes most_old, bool to_fill, Dic
 // Any that the work left allows.
 const Disturbance& any_disturbance(Builder& b, const Cast& cast, Disturbance::Reach most) {
   if (cast.room > 64 * b.work_left()) most = std::min(most, Disturbance::lasting);
+  const bool copies = cast.crowd.is_sparse() && b.dice.one_in(2);
   while (true) {
     const Disturbance& drawn = disturbances()[b.dice.below(disturbances().size())];
-    if (drawn.reach <= most) return drawn;
+    if (drawn.reach <= most && (drawn.copies || !copies)) return drawn;
   }
 }
 
@@ -129,9 +130,9 @@ void assemble(Builder& b, Cast& cast, Work work) {
   build(b, crowd, less(count, crowd.form == Crowd::roots && count > 64 ? raw(b.unused()) : 0));
   const std::uint64_t strangers = std::min(b.dice.scaled(2, 16), crowd.count / 16);
   if (strangers == 0 || !crowd.member.shape || b.dice.one_in(3)) return;
-  const Bytes most = std::min({256 * kib, work, b.capacities().old / 128});
+  const Bytes most = std::min({256 * kib, work, b.capacities().old / 64});
   Member stranger = any_member(b, tiny_length);
-  const Bytes length = telling_length(most / 32 + word_bytes, most, b.plan, b.dice);
+  const Bytes length = telling_length(most / 8 + word_bytes, most, b.plan, b.dice);
   const Kind kind = b.dice.pick({Kind::ref_array, Kind::ref_array, Kind::instance});
   stranger.shape = shape_of_length(kind, length, b.profile, b.dice);
   const std::uint64_t gap = crowd.count / strangers;
@@ -172,10 +173,11 @@ void live_once(Builder& b, Cast& cast, const Disturbance& first, Work budget) {
   const Work end = b.work() + budget * 3 / 4;
   b.within(budget / 2, [&] { promote(b); });
   b.within(budget / 3, [&] {
+    if (cast.longest > tiny_length && !cast.crowd.member.child && !cast.crowd.is_sparse()) return;
     renew(b, cast.crowd, cast.young);
     collect_and_reuse(b, cast, collect_young);
   });
-  for (int turn = 0; turn == 0 || (turn < 12 && b.work() < end); ++turn) {
+  for (int turn = 0; turn < (b.work() < end ? 12 : cast.crowd.is_sparse() ? 4 : 1); ++turn) {
     const bool fills = turn == 0 && first.reach == Disturbance::filling;
     b.within(std::max(budget * 2 / 5, fills ? std::min<Work>(cast.room / 32, 3 * mib) : 0), [&] {
       disturb(b, cast, turn == 0 ? first : any_disturbance(b, cast, Disturbance::filling));
@@ -231,8 +233,10 @@ void write_long_case(Builder& b, Cast& cast, Scale scale, const Disturbance& fir
   const Bytes old = b.capacities().old;
   const bool has_rounds = scale.large >= Large::rounds;
   const Work each = scale.large == Large::rounds ? b.dice.scaled(64, budget / 256) : 32;
-  if (scale.large == Large::volume)
-    cast.longest = b.dice.scaled(128, std::min(old / 32, 256 * kib));
+  if (scale.large == Large::volume) {
+    const Bytes most = std::min(old / 32, 256 * kib);
+    cast.longest = b.dice.scaled(b.dice.pick({Bytes{128}, most / 16}), most);
+  }
   // The largest object so far also excuses a refusal.
   if (scale.large == Large::length)
     cast.longest = std::min(budget * 16, old / (first.reach == Disturbance::filling ? 16 : 4));
@@ -288,6 +292,7 @@ Case generate_long_case(const Plan& plan, std::uint64_t n, Dice& dice) {
   Figure figure = figures[turn % figures.size()];
   // Rounds cannot have a statement for each root.
   if (has_rounds && figure.form == Crowd::roots) figure.form = Crowd::table;
+  if (scale.large == Large::length) figure = {Crowd::table, 0, true};
 
   const Disturbance* first = &disturbances()[turn % disturbances().size()];
   const bool may_fill = first->reach == Disturbance::filling;

@@ -44,12 +44,6 @@ void any_finalizer(Builder& b) {
   if (variable != no_variable && !b.dice.one_in(3)) b.assign(variable);
 }
 
-// The first finds the dead, or meets a refusal, and the second what the first has left.
-void collect_twice(Builder& b) {
-  collect_fully(b);
-  b.dice.one_in(2) ? collect_fully(b) : any_statement(b);
-}
-
 constexpr std::array move_table = [] {
   using enum Cost;
   using enum Capability;
@@ -89,11 +83,11 @@ constexpr std::array move_table = [] {
       Move{new_table, 20, heavy},
       Move{copy_into_table, 4, heavy},
       Move{flood_table, 3, heavy},
-      Move{gather_crowd, 6, heavy},
+      Move{gather_crowd, 5, heavy},
       Move{some_statement_often, 1, heavy},
       Move{pause, 12, pauses},
       Move{collect_fully, 4, pauses},
-      Move{collect_twice, 6, pauses, finalizers},
+      Move{collect_fully, 10, pauses, finalizers},
       Move{interrupt_cycle, 6, pauses, steps},
       Move{age, 3, pauses},
       Move{aim_at_allocation, 8, pauses},

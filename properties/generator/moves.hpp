@@ -30,6 +30,8 @@ Variable new_family(Builder& b, Variable parent, Variable spared = no_variable);
 // A variable with an object of the program's, or with a new one.
 Variable any_referent(Builder& b, Variable spared = no_variable);
 void let_go_perhaps(Builder& b, Variable variable, Variable spared = no_variable);
+// It becomes the first element, and the others move up.
+void shift_in(Builder& b, Variable array, Variable value);
 void new_object(Builder& b);
 void new_garbage(Builder& b);
 void new_telling_object(Builder& b);

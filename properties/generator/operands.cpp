@@ -26,8 +26,7 @@ std::size_t any_row(Builder& b, std::size_t count) {
 }
 
 Variable any_holder(Builder& b, Domain domain) {
-  const bool favoured = b.table < b.unused() && b.dice.one_in(2);
-  return favoured && is_in(domain, b.table, b.graph()) ? b.table : any_in(b, domain);
+  return is_in(domain, b.table, b.graph()) && b.dice.one_in(2) ? b.table : any_in(b, domain);
 }
 
 // Mostly of a place that is not empty.
