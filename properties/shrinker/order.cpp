@@ -47,10 +47,6 @@ std::uint64_t sum_of_numbers(const Scenario& scenario) {
 
 }  // namespace
 
-bool has_simpler_statements(const Scenario& a, const Scenario& b) {
-  return statements_key(a) < statements_key(b);
-}
-
 bool is_simpler(const Scenario& a, const Scenario& b) {
   if (a.statements.size() != b.statements.size()) return a.statements.size() < b.statements.size();
   const auto key = [](const Scenario& scenario) {

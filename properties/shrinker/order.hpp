@@ -8,7 +8,5 @@ namespace tenure {
 // In order of importance: fewer lines, plainer kinds of statement, fewer executed steps, fewer
 // settings, fewer variables, and smaller numbers.
 bool is_simpler(const Scenario& a, const Scenario& b);
-// By the first two alone.
-bool has_simpler_statements(const Scenario& a, const Scenario& b);
 
 }  // namespace tenure
