@@ -45,6 +45,7 @@ bool Builder::add(Statement statement) {
   return habits.colours ? write_coloured(*this, statement) : write(statement);
 }
 
+// NOLINTBEGIN(misc-no-recursion): as deep as the loops, which have a limit
 void Builder::write_all(std::span<const Statement> statements) {
   for (auto next = statements.begin(); next != statements.end();) {
     const Statement& statement = *next++;
@@ -59,7 +60,6 @@ void Builder::write_all(std::span<const Statement> statements) {
 }
 
 // Runs what has been written, from `first` to the end of its loop, and returns where that is.
-// NOLINTNEXTLINE(misc-no-recursion): as deep as the loops, which have a limit
 std::size_t Builder::replay(std::size_t first, std::uint64_t round) {
   const std::vector<Statement>& statements = scenario_.statements;
   std::size_t next = first;
@@ -74,6 +74,7 @@ std::size_t Builder::replay(std::size_t first, std::uint64_t round) {
   }
   return next;
 }
+// NOLINTEND(misc-no-recursion)
 
 // The statements from `first` on have had their first round.
 std::uint64_t Builder::close_loop(std::size_t first, std::uint64_t most_rounds) {

@@ -41,7 +41,7 @@ class Builder {
 
   // Makes a loop of what `body` appends. It returns the rounds, which are fewer if no work is left.
   template <class Body>
-  std::uint64_t repeat(std::uint64_t rounds, Body body) {
+  std::uint64_t repeat(std::uint64_t rounds, Body body) {  // NOLINT(misc-no-recursion): loops nest
     if (rounds == 0) return 0;
     // Where a step is a whole collection, one in each round would use up the work long before that.
     const bool steps = rounds <= 256 || habits.steps_in_long_loops;

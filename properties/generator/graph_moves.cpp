@@ -144,7 +144,7 @@ void drop(Builder& b) {
 // What a barrier exists for: a reference leaves a place that the marker has yet to see, for one
 // that it has seen, which is another object or a variable.
 void move_reference(Builder& b) {
-  for (int tries = 0; tries < 4; ++tries) {
+  for (int tries = 0; tries < 12; ++tries) {
     const std::optional<Statement> load = draw(b, {.op = Op::load});
     if (!load) break;
     const Variable from = load->source;

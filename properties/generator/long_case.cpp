@@ -24,8 +24,10 @@ enum class Large : std::uint8_t {
 
 struct Scale {
   Large large;
-  Bytes old_per_work;  // at most
-  Collect collect = collect_somehow;
+  Bytes old_per_work;                 // at most
+  Collect collect = collect_somehow;  // at the end of each round
+
+  [[nodiscard]] bool has_rounds() const { return large >= Large::rounds; }
 };
 
 // Each budget takes the rows of these tables, and the disturbances, in turn. The three lengths have
@@ -49,14 +51,15 @@ constexpr auto scales = std::to_array<Scale>({{Large::count, 64},
 struct Figure {
   Crowd::Form form;
   std::uint32_t link = 0;
-  bool is_bare = false;  // a chain, or a sparse table
+  bool is_sparse = false;
+  bool is_chain = false;
 };
-constexpr auto figures = std::to_array<Figure>({{Crowd::list, 0, true},
+constexpr auto figures = std::to_array<Figure>({{.form = Crowd::list, .is_chain = true},
                                                 {Crowd::roots},
                                                 {Crowd::table},
                                                 {Crowd::roots},
                                                 {Crowd::list, 0},
-                                                {Crowd::table, 0, true},
+                                                {.form = Crowd::table, .is_sparse = true},
                                                 {Crowd::list, 1}});
 
 struct Turn {
@@ -144,13 +147,13 @@ void assemble(Builder& b, Cast& cast, Work work) {
 
 // A table that is just full goes wrong where one with room to spare does not. So a collection comes
 // at each exact count of members, and then after each of the last few exact counts of stores.
-void assemble_exactly(Builder& b, Cast& cast, Work work) {
+void assemble_exactly(Builder& b, Cast& cast, std::uint64_t members) {
   Crowd& crowd = cast.crowd;
   crowd.member = {.shape = crowd.member.shape, .touches = crowd.member.touches};
   crowd.member.shared = b.dice.one_in(3);
   const bool asks = b.profile.can(Capability::minor_on_request);
   const Collect collect = asks && b.dice.one_in(2) ? collect_young : collect_fully;
-  const std::vector<std::uint64_t> counts = exact_counts(prepare(b, crowd, work));
+  const std::vector<std::uint64_t> counts = exact_counts(prepare(b, crowd, members));
   for (const std::uint64_t count : counts) {
     if (b.work_left() == 0) break;
     grow(b, crowd, count - crowd.count);
@@ -173,11 +176,13 @@ void live_once(Builder& b, Cast& cast, const Disturbance& first, Work budget) {
   const Work end = b.work() + budget * 3 / 4;
   b.within(budget / 2, [&] { promote(b); });
   b.within(budget / 3, [&] {
+    // Long members are not replaced, since they are the point.
     if (cast.longest > tiny_length && !cast.crowd.member.child && !cast.crowd.is_sparse()) return;
     renew(b, cast.crowd, cast.young);
     collect_and_reuse(b, cast, collect_young);
   });
-  for (int turn = 0; turn < (b.work() < end ? 12 : cast.crowd.is_sparse() ? 4 : 1); ++turn) {
+  const int least_turns = cast.crowd.is_sparse() ? 4 : 1;
+  for (int turn = 0; turn < (b.work() < end ? 12 : least_turns); ++turn) {
     const bool fills = turn == 0 && first.reach == Disturbance::filling;
     b.within(std::max(budget * 2 / 5, fills ? std::min<Work>(cast.room / 32, 3 * mib) : 0), [&] {
       disturb(b, cast, turn == 0 ? first : any_disturbance(b, cast, Disturbance::filling));
@@ -229,23 +234,26 @@ void live_in_rounds(Builder& b, Cast& cast, Collect collect, Work budget, Work e
   collect_fully(b);
 }
 
-void write_long_case(Builder& b, Cast& cast, Scale scale, const Disturbance& first, Work budget) {
+// `each` is the work of a round.
+Bytes longest_member(Builder& b, Large large, Work budget, Work each) {
   const Bytes old = b.capacities().old;
-  const bool has_rounds = scale.large >= Large::rounds;
-  const Work each = scale.large == Large::rounds ? b.dice.scaled(64, budget / 256) : 32;
-  if (scale.large == Large::volume) {
+  if (large == Large::length) return std::min(budget * 16, old / 4);
+  if (large == Large::volume) {
     const Bytes most = std::min(old / 32, 256 * kib);
-    cast.longest = b.dice.scaled(b.dice.pick({Bytes{128}, most / 16}), most);
+    return b.dice.scaled(b.dice.pick({Bytes{128}, most / 16}), most);
   }
+  if (large != Large::rounds) return tiny_length;
+  const Bytes most = std::min(std::max(each * 64, 32 * kib), old / 8);
+  return b.dice.pick({tiny_length, b.dice.scaled(64, most), most});
+}
+
+void write_long_case(Builder& b, Cast& cast, Scale scale, bool is_chain, const Disturbance& first,
+                     Work budget) {
+  const Work each = scale.large == Large::rounds ? b.dice.scaled(64, budget / 256) : 32;
+  cast.longest = longest_member(b, scale.large, budget, each);
   // The largest object so far also excuses a refusal.
-  if (scale.large == Large::length)
-    cast.longest = std::min(budget * 16, old / (first.reach == Disturbance::filling ? 16 : 4));
-  if (scale.large == Large::rounds) {
-    const Bytes most = std::min(std::max(each * 64, 32 * kib), old / 8);
-    cast.longest = b.dice.pick({tiny_length, b.dice.scaled(64, most), most});
-  }
-  const bool is_chain = cast.crowd.sparse && cast.crowd.form == Crowd::list;
-  b.within(has_rounds ? each : budget, [&] {
+  if (first.reach == Disturbance::filling) cast.longest = std::min(cast.longest, cast.room / 16);
+  b.within(scale.has_rounds() ? each : budget, [&] {
     cast.other.member = any_member(b, cast.longest);
     if (!is_chain || cast.longest > tiny_length) cast.crowd.member = cast.other.member;
   });
@@ -288,11 +296,10 @@ Case generate_long_case(const Plan& plan, std::uint64_t n, Dice& dice) {
   const Profile& profile = plan.profile;
   const auto [budget, turn] = turn_of(n, profile);
   const Scale scale = scales[turn % scales.size()];
-  const bool has_rounds = scale.large >= Large::rounds;
   Figure figure = figures[turn % figures.size()];
-  // Rounds cannot have a statement for each root.
-  if (has_rounds && figure.form == Crowd::roots) figure.form = Crowd::table;
-  if (scale.large == Large::length) figure = {Crowd::table, 0, true};
+  // Rounds cannot have a statement for each root, and a table is one more long object.
+  if (scale.has_rounds() && figure.form == Crowd::roots) figure.form = Crowd::table;
+  if (scale.large == Large::length) figure = {.form = Crowd::table, .is_sparse = true};
 
   const Disturbance* first = &disturbances()[turn % disturbances().size()];
   const bool may_fill = first->reach == Disturbance::filling;
@@ -300,8 +307,8 @@ Case generate_long_case(const Plan& plan, std::uint64_t n, Dice& dice) {
   const Bytes room =
       plan.built_in_room() != 0 ? plan.built_in_room() : capacities(settings).total();
   // The larger the heap, the fewer cases can afford to fill it.
-  const bool fills = may_fill && !has_rounds && room <= 256 * mib && !profile.has(TENURE_IS_JVM) &&
-                     dice.one_in(1 + room / kib / budget);
+  const bool fills = may_fill && !scale.has_rounds() && room <= 256 * mib &&
+                     !profile.has(TENURE_IS_JVM) && dice.one_in(1 + room / kib / budget);
   if (may_fill && !fills) first = &disturbances().back();
 
   // The model only estimates what a subject with no claims does. Its objects may well be twice as
@@ -323,7 +330,7 @@ Case generate_long_case(const Plan& plan, std::uint64_t n, Dice& dice) {
   const std::uint64_t roots = figure.form == Crowd::roots ? std::max<Work>(budget / 24, 1100) : 0;
   const Builder::Variables variables{
       .common = static_cast<std::uint32_t>(working_variables + dice.between(1, 6)),
-      .spare = static_cast<std::uint32_t>(3 + (has_rounds ? 0 : 40) + roots)};
+      .spare = static_cast<std::uint32_t>(3 + (scale.has_rounds() ? 0 : 40) + roots)};
   Builder b(std::move(modelled), plan, dice, variables, left_out);
   b.habits.spares_structures = true;
   open_runtime(b);
@@ -332,9 +339,9 @@ Case generate_long_case(const Plan& plan, std::uint64_t n, Dice& dice) {
     b.write({.op = Op::assign, .target = variable});
     return variable;
   };
-  Cast cast{.crowd = {figure.form, figure.link, figure.is_bare, claim()},
-            .other = {has_rounds || dice.one_in(2) ? Crowd::list : Crowd::table, dice.below(2U),
-                      false, claim()},
+  Cast cast{.crowd = {figure.form, figure.link, figure.is_sparse, claim()},
+            .other = {scale.has_rounds() || dice.one_in(2) ? Crowd::list : Crowd::table,
+                      dice.below(2U), false, claim()},
             .kept = claim(),
             .longest = tiny_length,
             .room = room};
@@ -343,7 +350,7 @@ Case generate_long_case(const Plan& plan, std::uint64_t n, Dice& dice) {
     const auto& kinds = profile.vocabulary.root_kinds;
     if (!kinds.empty() && dice.one_in(2)) cast.crowd.kind = kinds[dice.below(kinds.size())].word;
   }
-  write_long_case(b, cast, scale, *first, budget);
+  write_long_case(b, cast, scale, figure.is_chain, *first, budget);
   Case made = std::move(b).finish();
   made.scenario.settings = std::move(settings);
   return made;

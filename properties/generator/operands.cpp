@@ -26,7 +26,7 @@ std::size_t any_row(Builder& b, std::size_t count) {
 }
 
 Variable any_holder(Builder& b, Domain domain) {
-  return is_in(domain, b.table, b.graph()) && b.dice.one_in(2) ? b.table : any_in(b, domain);
+  return is_in(domain, b.table, b.graph()) && b.dice.below(5) < 2 ? b.table : any_in(b, domain);
 }
 
 // Mostly of a place that is not empty.
@@ -93,6 +93,7 @@ std::optional<Statement> draw(Builder& b, Statement statement) {
   using enum Operand;
   const Form& form = form_of(statement.op);
   Dice& dice = b.dice;
+  if (!b.profile.can(form.needs)) return std::nullopt;
   if (form.has(work)) return any_step(b);
   if (form.has(knob)) {
     // A switch of mode disturbs more than a change of pace.

@@ -9,7 +9,8 @@
 namespace tenure::generator {
 
 // Gives a step its operands, but for the variables that it names already. It has no type, way,
-// kind of root or weakness. There is none if no variable is in the domain of an operand.
+// kind of root or weakness. There is none if the subject lacks the statement, or if no variable is
+// in the domain of an operand.
 std::optional<Statement> draw(Builder& b, Statement statement);
 
 // A common variable in the domain, or no_variable.

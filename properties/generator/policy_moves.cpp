@@ -136,8 +136,8 @@ void aim_at_guarantee(Builder& b) {
 // Old will just hold what is promoted, or only part of it, or will be left with just its reserve.
 void aim_at_promotion(Builder& b) {
   const Config& config = b.config();
-  if (b.dice.one_in(2))
-    allocate_about(b, b.any_target(), b.dice.between(0, b.free_in(Space::eden)));
+  const Bytes size = b.dice.between(0, b.free_in(Space::eden));
+  if (b.dice.one_in(2)) allocate_about(b, b.any_target(), size);
   Bytes copied = 0;
   Bytes promoted = 0;
   for (const Cell& cell : survivors(b.graph(), b.heap())) {
