@@ -191,7 +191,8 @@ void drop_all(Builder& b, Cast& cast) {
 void change_phase(Builder& b, Cast& cast) {
   const Shape large{.bytes = static_cast<std::uint32_t>(cast.room / 10)};
   const Bytes part = cast.room / 13;
-  const bool varies = b.dice.one_in(2);
+  // One size must fill nearly all of it, which is too dear to try on a guess at a large heap.
+  const bool varies = b.dice.one_in(2) || (b.plan.built_in_room() == 0 && cast.room > 32 * mib);
   const Bytes least = 8 + part / (1 + b.work_left() / (varies ? 160 : 512));
   Bytes length = telling_length(least, least + least / 2, b.plan, b.dice);
   drop_all(b, cast);

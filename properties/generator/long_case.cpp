@@ -251,8 +251,11 @@ void write_long_case(Builder& b, Cast& cast, Scale scale, bool is_chain, const D
                      Work budget) {
   const Work each = scale.large == Large::rounds ? b.dice.scaled(64, budget / 256) : 32;
   cast.longest = longest_member(b, scale.large, budget, each);
-  // The largest object so far also excuses a refusal.
-  if (first.reach == Disturbance::filling) cast.longest = std::min(cast.longest, cast.room / 16);
+  if (first.reach == Disturbance::filling) {
+    // The most references and the longest payload so far also excuse a refusal.
+    cast.longest = std::min(cast.longest, cast.room / 64);
+    cast.crowd.sparse = false;
+  }
   b.within(scale.has_rounds() ? each : budget, [&] {
     cast.other.member = any_member(b, cast.longest);
     if (!is_chain || cast.longest > tiny_length) cast.crowd.member = cast.other.member;
