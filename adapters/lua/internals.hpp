@@ -56,7 +56,7 @@ inline tenure_ref peek(lua_State* lua) {
 
 inline tenure_ref pop(lua_State* lua) {
   const tenure_ref object = peek(lua);
-  lua_pop(lua, 1);
+  --reinterpret_cast<Header*>(lua)->top;  // a walk pops each reference, and none is to be closed
   return object;
 }
 

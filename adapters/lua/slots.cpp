@@ -199,7 +199,12 @@ void load_all(void* context, tenure_ref ref, std::uint32_t count, tenure_ref* ou
   const Heap& heap = heap_of(context);
   const Object& object = heap[ref];
   push(heap.lua, holder_for(object, Place::usual));
-  for (std::uint32_t index = 0; index < count; ++index) {
+  const bool is_plain_table = object.type == Type::table && object.slots.empty();
+  for (std::uint32_t index = 0; index < count && is_plain_table; ++index) {
+    lua_rawgeti(heap.lua, -1, position(index));
+    out[index] = pop(heap.lua);
+  }
+  for (std::uint32_t index = 0; index < count && !is_plain_table; ++index) {
     out[index] = slot_of(object, index).place == Place::usual ? read_usual(heap.lua, object, index)
                                                               : read(heap.lua, object, index);
   }
