@@ -56,9 +56,8 @@ std::optional<Violation> Target::run(std::string_view input, Features features, 
     note_features(trace, graph, scenario.settings.policy.rules.flow, features);
   };
   features.back() = 1;  // libFuzzer gives up on a subject that shows no coverage at all
-  const std::uint64_t skipped_before = tally.skipped;
   Verdict verdict = check(subject_, plan_.profile, scenario, options);
-  work_ = verdict.work + tally.skipped - skipped_before;
+  work_ = verdict.work;
   return std::move(verdict.violation);
 }
 

@@ -177,9 +177,6 @@ inline constexpr Need needs_dead_wood{
     [](const Policy& policy) { return policy.rules.dead_wood == DeadWood::on; },
     "it needs the rule dead-wood=on of the hotspot policies"};
 
-inline constexpr std::array<std::uint64_t, 3> telling_thresholds{0, 1, 15};
-inline constexpr std::array<std::uint64_t, 3> telling_percents{0, 50, 100};
-
 // clang-format off
 inline constexpr auto tuning_rows = std::to_array<TuningRow>({
     {.flag = "PretenureSizeThreshold", .field = field_of<&Tuning::pretenure_bytes, Tuning>,
@@ -187,7 +184,7 @@ inline constexpr auto tuning_rows = std::to_array<TuningRow>({
      .code = {0}, .most_coded = 32 << 20, .rank = 0},
     {.flag = "MaxTenuringThreshold", .field = field_of<&Tuning::max_threshold, Tuning>,
      .most = 16, .policy_most = &Dialect::highest_threshold, .why_most = " (an age has 4 bits)",
-     .code = {1}, .rank = 2, .telling = telling_thresholds},
+     .code = {1}, .rank = 2},
     {.flag = "NeverTenure", .field = field_of<&Tuning::never_tenure, Tuning>,
      .form = TuningRow::Form::on_off, .most = 1, .need = needs_tenure_switches,
      .code = {2}, .rank = 1},
@@ -196,7 +193,7 @@ inline constexpr auto tuning_rows = std::to_array<TuningRow>({
      .code = {3}, .rank = 3},
     {.flag = "TargetSurvivorRatio", .field = field_of<&Tuning::target_survivor_percent, Tuning>,
      .most = 100,
-     .code = {4}, .rank = 4, .telling = telling_percents},
+     .code = {4}, .rank = 4},
     {.flag = "AdaptiveSizePolicyWeight", .field = field_of<&Tuning::average_weight_percent, Tuning>,
      .most = 100, .need = needs_padded,
      .code = {5}, .rank = 5},

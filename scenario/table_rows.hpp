@@ -85,10 +85,9 @@ struct TuningRow {
   std::uint32_t Dialect::*policy_most = nullptr;  // what takes the place of `most` in a policy
   std::string_view why_most = {};
   Need need = {};
-  binary::Code code;                            // its place among the settings
-  std::uint64_t most_coded = most;              // in the binary form
-  int rank;                                     // the shrinker resets the lowest first
-  std::span<const std::uint64_t> telling = {};  // values that it tries when it is stuck
+  binary::Code code;                // its place among the settings
+  std::uint64_t most_coded = most;  // in the binary form
+  int rank;                         // the shrinker resets the lowest first
 };
 
 // Whether a struct of numbers has more members than `Index` has values.

@@ -34,6 +34,7 @@ bool Driver::run(Stage& stage, bool lenient, Position* position, Work most_work)
             graph.is_open_ended() && is_step(statement->op) && !stage.lacks(*statement);
         if (!lenient && !by_chance) throw StatementError(statement->line, *obstacle);
         ++skips;
+        fuel.burn(1);
         was_skipped.resize(scenario_.statements.size());
         if (std::exchange(was_skipped[index], 1) == 0) skipped.push_back(index);
         continue;

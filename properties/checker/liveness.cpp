@@ -79,7 +79,10 @@ bool Liveness::is_in_a_variable(ObjectId id) const {
 
 // A small graph can have every search. In any graph they stay within a few times the other work.
 bool Liveness::afford_search(Work& spent) const {
-  if (spent + graph_.slots() > (1 << 18) + 16 * fuel_.used()) return false;
+  const Work earned = 16 * fuel_.used();
+  // Saved up for longer, it would all go on one flood of reads.
+  spent = std::max(spent, earned - std::min<Work>(earned, 2 * graph_.slots()));
+  if (spent + graph_.slots() > (1 << 18) + earned) return false;
   spent += graph_.slots();
   return true;
 }

@@ -161,6 +161,7 @@ Suspects suspects_in(const Scenario& shrunk, const Profile& profile) {
     suspects.add(is_collection(each.op) ? name : name.substr(0, name.find('-')),
                  !is_routine(each.op));
   }
+  if (std::ranges::any_of(shrunk.statements, writes_field, &Statement::op)) suspects.add("store");
   for (const TuningRow& row : tuning_rows) suspects.add(std::string(row.flag));
   return suspects;
 }

@@ -75,7 +75,8 @@ expect_listed(counting+keeps-cycles 1 "^rule +no-garbage-after-full")
 expect_listed(counting+drops-first 1 "^rule +(payload-intact|no-live-object-lost)")
 expect_listed(nursery+early 1 "^rule +eden-first")
 expect_listed(leaky 1 "^rule +bounded-heap")
-expect_listed(leaky+patient 1 "^rule +bounded-heap")
+expect_check(leaky+patient $<TARGET_FILE:listed>:leaky+patient 1 "^rule +bounded-heap"
+             --shrink-time 1ms)
 expect_listed(leaky+patient+modest 0 "^not checked: bounded memory in .*footprint_bytes")
 expect_listed(leaky+patient+mute 2 "impossible answer: .* leaves footprint_bytes at 0")
 

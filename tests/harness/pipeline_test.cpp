@@ -74,7 +74,9 @@ TEST(Pipeline, an_exit_a_hang_and_a_blow_up_are_findings_too) {
   for (const auto& [bend, signature] :
        {std::pair("exits", "crash: exit with status 0"), std::pair("hangs", "hang"),
         std::pair("hogs", "memory-blow-up")}) {
-    Worker worker(crooked(bend));
+    SubjectSpec subject = crooked(bend);
+    subject.timeout = std::chrono::milliseconds(200);
+    Worker worker(subject);
     const Finding finding = investigate(worker, {scenario});
     EXPECT_THAT(finding.violation.signature(), testing::StartsWith(signature));
     EXPECT_EQ(count_statements(finding.scenario), 4U);

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "shell.hpp"
-#include "tenure/properties/search/counterexample.hpp"
+#include "tenure/properties/search/files.hpp"
 
 namespace tenure::test {
 namespace {

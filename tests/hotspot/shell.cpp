@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "tenure/properties/search/counterexample.hpp"
+#include "tenure/properties/search/files.hpp"
 #include "tenure/scenario/text/scenario_text.hpp"
 
 namespace tenure::test {

@@ -4,6 +4,7 @@
 
 #include "tenure/properties/checker/verify.hpp"
 #include "tenure/properties/search/counterexample.hpp"
+#include "tenure/properties/search/files.hpp"
 #include "tenure/scenario/text/scenario_text.hpp"
 
 namespace tenure {

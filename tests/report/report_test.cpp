@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "tenure/properties/search/counterexample.hpp"
+#include "tenure/properties/search/files.hpp"
 #include "tenure/report/page/page.hpp"
 #include "tenure/report/story.hpp"
 
