@@ -216,6 +216,5 @@ static_assert(binary::is_well_numbered(tuning_rows));
 constexpr std::size_t tuning_index(std::string_view flag) {
   return std::ranges::find(tuning_rows, flag, &TuningRow::flag) - tuning_rows.begin();
 }
-consteval TuningRow tuning_row(std::string_view flag) { return tuning_rows.at(tuning_index(flag)); }
 
 }  // namespace tenure

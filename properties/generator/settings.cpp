@@ -51,8 +51,9 @@ void draw_sizing(Settings& settings, const Policy& subjects, const Profile& prof
 
 // Only flags that the subject's own policy takes too.
 void draw_tuning(Settings& settings, const Policy& subjects, const Profile& profile, Dice& dice) {
-  const auto both_take = [&](const TuningRow& row) {
-    return row.need.is_met(settings.policy) && row.need.is_met(subjects);
+  const auto both_take = [&](std::string_view flag) {
+    const Need& need = tuning_rows.at(tuning_index(flag)).need;
+    return need.is_met(settings.policy) && need.is_met(subjects);
   };
   const Capacities sizes = capacities(settings);
   Tuning& tuning = settings.tuning;
@@ -62,7 +63,7 @@ void draw_tuning(Settings& settings, const Policy& subjects, const Profile& prof
   tuning.max_threshold =
       dice.pick({15U, 15U, highest, highest, 0U, 1U, 1U, 2U, 3U, dice.below(16U)});
   if (tuning.max_threshold > max_age && dice.one_in(3)) {
-    tuning.never_tenure = both_take(tuning_row("NeverTenure"));
+    tuning.never_tenure = both_take("NeverTenure");
   }
   if (dice.one_in(2)) tuning.target_survivor_percent = dice.pick({0U, 100U, 90U, dice.below(101U)});
   if (dice.one_in(3) && (profile.claims == 0 || (profile.claims & TENURE_PRETENURE) != 0)) {
@@ -71,14 +72,14 @@ void draw_tuning(Settings& settings, const Policy& subjects, const Profile& prof
         dice.one_in(32) ? dice.below(Bytes{32}) : dice.scaled(least, sizes.eden + sizes.eden / 4);
     if (dice.one_in(2)) tuning.pretenure_bytes = round_down(tuning.pretenure_bytes, word_bytes);
   }
-  if (both_take(tuning_row("HandlePromotionFailure"))) {
+  if (both_take("HandlePromotionFailure")) {
     tuning.handle_promotion_failure = !dice.one_in(4);
   }
-  if (both_take(tuning_row("PromotedPadding"))) {
+  if (both_take("PromotedPadding")) {
     if (dice.one_in(4)) tuning.average_weight_percent = dice.pick({0U, 100U, dice.below(101U)});
     if (dice.one_in(3)) tuning.promoted_padding = dice.pick({0U, 0U, 1U, dice.below(10U)});
   }
-  if (both_take(tuning_row("MarkSweepDeadRatio"))) {
+  if (both_take("MarkSweepDeadRatio")) {
     if (dice.one_in(2)) tuning.dead_wood_percent = dice.pick({0U, 1U, 20U, 100U, dice.below(101U)});
     if (dice.one_in(4)) tuning.always_compact_count = dice.pick({1U, 2U, 3U, 100U});
   }
