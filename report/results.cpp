@@ -166,11 +166,17 @@ std::string format_cases(const CheckResults& results) {
 std::string format_summary(const CheckResults& results) {
   const Tally& tally = results.tally;
   const std::string cases = format_cases(results) + "\n";
-  const std::string totals = fmt::format(
-      "{}, {}, {} minor and {} full collections ({} started by the subject), in {:.1f} s\n{}",
-      counted(tally.cases, "case"), counted(tally.steps, "step"), grouped(tally.minor_collections),
-      grouped(tally.full_collections), grouped(tally.unasked_collections), results.time.count(),
-      results.cases.passed == results.cases.started() ? "" : cases);
+  const bool counts =
+      results.profile.has_usage || tally.minor_collections + tally.full_collections != 0;
+  const std::string collections =
+      !counts ? "collections not counted"
+              : fmt::format("{} minor and {} full collections ({} started by the subject)",
+                            grouped(tally.minor_collections), grouped(tally.full_collections),
+                            grouped(tally.unasked_collections));
+  const std::string totals =
+      fmt::format("{}, {}, {}, in {:.1f} s\n{}", counted(tally.cases, "case"),
+                  counted(tally.steps, "step"), collections, results.time.count(),
+                  results.cases.passed == results.cases.started() ? "" : cases);
   switch (results.conclusion()) {
     case Conclusion::passed:
       return "PASSED " + totals + format_coverage(results);

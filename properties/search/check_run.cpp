@@ -7,6 +7,7 @@
 
 #include "tenure/properties/search/pipeline.hpp"
 #include "tenure/properties/search/search.hpp"
+#include "tenure/scenario/text/characters.hpp"
 
 namespace tenure {
 namespace {
@@ -148,6 +149,15 @@ class CheckRun {
     listener_.file_failed(path, found);
   }
 
+  // The built-in heap is the default, so it is what a forgotten --subject checks.
+  void doubt_subject(const std::string& path, const std::string& found_on) {
+    if (worker_.spec().name != "heap" || found_on.empty() ||
+        (found_on + " ").starts_with("--subject heap ") || std::exchange(has_doubted_, true))
+      return;
+    listener_.note(fmt::format("{} passes on the built-in heap, but was found on {}", path,
+                               text::harmless(found_on, 200)));
+  }
+
   void check_file(const std::string& path) {
     const ScenarioFile file = read_scenario_file(path, job_.policy, results_.profile);
     const std::optional<Recorded> recorded = read_head(file.source);
@@ -168,6 +178,7 @@ class CheckRun {
     if (!results_.sample || (found && results_.cases.failed == 1)) results_.sample = file;
     // A file of a known finding has done its job if it has got as far as its first step.
     if (!found || found->violation.step != 0) ++results_.evidence.passed;
+    if (!found && recorded) doubt_subject(path, recorded->found_on);
     if (!found) return add_test({file.source.name});
 
     if (ignores(found->violation)) ++results_.ignored[found->violation.signature()];
@@ -287,6 +298,7 @@ class CheckRun {
   CheckResults results_;
   std::vector<std::string> known_files_;  // their texts
   bool has_unavoidable_bug_ = false;
+  bool has_doubted_ = false;
   bool is_in_doubt_ = false;  // a file has passed on a build that could not show its bug
 };
 

@@ -132,7 +132,9 @@ std::optional<Recorded> read_head(const Source& source) {
   if (!rule) return std::nullopt;
   Recorded record;
   record.has_signature = head.contains("signature");
-  record.sanitized = head["found"].value.ends_with(" --sanitized");
+  record.found_on = head["found"].value;
+  record.found_on.erase(0, record.found_on.find("--subject"));
+  record.sanitized = record.found_on.ends_with(" --sanitized");
   record.recurrence = recurrence_in(head);
 
   Violation& violation = record.violation;

@@ -57,6 +57,7 @@ struct Recorded : Counterexample {
   // Release 0.1 wrote none, and the function that its crash names may be a neighbour of the true
   // one.
   bool has_signature = false;
+  std::string found_on;  // as subject_arguments() gave it
 
   [[nodiscard]] bool matches(const Violation& seen) const;
 };

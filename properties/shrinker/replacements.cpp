@@ -35,6 +35,27 @@ void rename(Scenario& scenario, std::size_t first, Variable from, Variable to) {
   }
 }
 
+// Without `alias = original`. From where the original is assigned again, the two swap names.
+void drop_alias(Scenario& scenario, std::size_t index) {
+  const Variable alias = scenario.statements[index].target;
+  const Variable original = scenario.statements[index].source;
+  erase_statements(scenario, index);
+  bool swapped = false;
+  const auto rename_one = [&](Variable& variable) {
+    if (variable == alias) {
+      variable = original;
+    } else if (variable == original && swapped) {
+      variable = alias;
+    }
+  };
+  for (Statement& each : std::span(scenario.statements).subspan(index)) {
+    rename_one(each.source);
+    rename_one(each.key);
+    swapped = swapped || (assigns(each.op) && each.target == original);
+    rename_one(each.target);
+  }
+}
+
 }  // namespace
 
 // Each form of a lower rank, and the same form with an operand left out.
@@ -80,6 +101,8 @@ Edits merge_variables(const Draft& draft, Stretch statement) {
   const Variable from = now.target;
   Edits edits;
   if (from == no_variable || !assigns(now.op)) return edits;
+  if (now.op == Op::assign && now.source != no_variable)
+    edits.emplace_back([=](Scenario& s) { drop_alias(s, index); });
   std::set<Variable> seen{from, no_variable};
   for (std::size_t other = index; other-- > draft.near(index).first;) {
     const Statement& earlier = draft.statements[other];

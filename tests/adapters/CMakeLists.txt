@@ -72,7 +72,8 @@ endforeach()
 
 expect_listed(sweeping+rootless 1 "^rule +(payload-intact|no-live-object-lost|crash)")
 expect_listed(counting+keeps-cycles 1 "^rule +no-garbage-after-full")
-expect_listed(counting+drops-first 1 "^rule +(payload-intact|no-live-object-lost)")
+# It frees an object twice, which also spoils its count of bytes.
+expect_listed(counting+drops-first 1 "^rule +(payload-intact|no-live-object-lost|bounded-heap)")
 expect_listed(nursery+early 1 "^rule +eden-first")
 expect_listed(leaky 1 "^rule +bounded-heap")
 expect_check(leaky+patient $<TARGET_FILE:listed>:leaky+patient 1 "^rule +bounded-heap"

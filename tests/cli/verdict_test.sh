@@ -130,6 +130,8 @@ test_a_known_finding_is_the_failure_that_its_file_records() {
   says out '^KNOWN hash-stable in'
   exits 0 tenure check --seed 1 --cases 10 --known known --json
   says err 'hash.gc no longer fails'
+  exits 0 tenure check known
+  says err 'passes on the built-in heap, but was found on --subject mine'
   exits 1 tenure check --subject "$ailing:aborts-after-hash" --seed 1 --cases 1 --known known --shrink-time 1ms
   says err 'fails in another way than it records'
   sed -i '/^#/d' known/hash.gc

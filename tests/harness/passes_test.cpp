@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <map>
 
 #include "subjects.hpp"
 #include "tenure/properties/checker/machine.hpp"
@@ -105,6 +106,21 @@ TEST(Passes, leave_a_subject_with_no_policy_no_settings_whatever_the_jobs) {
   const Finding together = shrunk_on(test_subject("wayward.so:pin-moves"), text, 3);
   EXPECT_EQ(together.scenario, alone.scenario);
   EXPECT_EQ(together.attempts, alone.attempts);
+}
+
+TEST(Passes, drop_a_variable_that_only_takes_an_object_over) {
+  const auto stores_another = [](const Scenario& scenario) {
+    std::map<Variable, int> held;
+    int objects = 0;
+    for (const Statement& each : scenario.statements) {
+      if (each.op == Op::allocate) held[each.target] = ++objects;
+      if (each.op == Op::assign) held[each.target] = held[each.source];
+      if (each.op == Op::store && held[each.target] == 1 && held[each.source] == 2) return true;
+    }
+    return false;
+  };
+  const std::string text = "a = new Object[1]\nb = a\na = new byte[0]\nb[0] = a\n";
+  EXPECT_EQ(count_statements(shrunk_while(stores_another, text).scenario), 3U);
 }
 
 TEST(Passes, write_a_count_as_a_loop) {
