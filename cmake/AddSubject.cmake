@@ -1,5 +1,5 @@
 # tenure_add_subject(NAME SOURCES … [LIBRARIES …] [INCLUDE_DIRECTORIES …] [DEFINITIONS …]
-#                    [OPTIONS …] [SCENARIOS …] [CASES N] [SEED N] [NO_FUZZER])
+#                    [OPTIONS …] [SCENARIOS …] [KNOWN DIR] [CASES N] [SEED N] [NO_FUZZER])
 # makes libNAME.so, libNAME.fuzzer, libNAME.coverage.so and the tests NAME.*, or on a fuzzing fleet
 # $OUT/NAME_fuzzer. See docs/subjects.md.
 macro(tenure_add_subject)
@@ -11,7 +11,7 @@ macro(tenure_add_subject)
 endmacro()
 
 function(tenure_add_subject_targets name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "NO_FUZZER" "CASES;SEED"
+  cmake_parse_arguments(PARSE_ARGV 1 arg "NO_FUZZER" "CASES;SEED;KNOWN"
                         "SOURCES;LIBRARIES;INCLUDE_DIRECTORIES;DEFINITIONS;OPTIONS;SCENARIOS")
   if(DEFINED arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "tenure_add_subject(${name}): unknown argument ${arg_UNPARSED_ARGUMENTS}")
@@ -84,7 +84,12 @@ function(tenure_add_subject_tests name)
     set(arg_SEED 1)
   endif()
   add_dependencies(${name} tenure::tenure)
-  set(check tenure::tenure check --subject $<TARGET_FILE:${name}>)
+  set(subject $<TARGET_FILE:${name}>)
+  if(DEFINED arg_KNOWN)
+    cmake_path(ABSOLUTE_PATH arg_KNOWN)
+    list(APPEND subject --known ${arg_KNOWN})
+  endif()
+  set(check tenure::tenure check --subject ${subject})
   add_test(NAME ${name}.properties COMMAND ${check} --seed ${arg_SEED} --cases ${arg_CASES})
   if(arg_SCENARIOS)
     list(TRANSFORM arg_SCENARIOS PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/ REGEX "^[^/]")
@@ -92,7 +97,7 @@ function(tenure_add_subject_tests name)
   endif()
   math(EXPR fewer "(${arg_CASES} + 9) / 10")
   if(TARGET tenure::tenure-properties)
-    tenure_add_properties(${name} $<TARGET_FILE:${name}> "seed=${arg_SEED} max_success=${fewer}")
+    tenure_add_properties(${name} "${subject}" "seed=${arg_SEED} max_success=${fewer}")
     add_dependencies(${name} tenure::tenure-properties)
   endif()
   if(TARGET ${name}-fuzzer)
@@ -101,6 +106,7 @@ function(tenure_add_subject_tests name)
 endfunction()
 
 # The tests NAME.SUITE.PROPERTY: one for each rule that applies to the subject.
+# `subject` is a list: the adapter, then any options.
 function(tenure_add_properties name subject parameters)
   set(file ${CMAKE_CURRENT_BINARY_DIR}/${name}-properties)
   file(GENERATE OUTPUT ${file}-$<CONFIG>.cmake CONTENT

@@ -1,16 +1,18 @@
-// tenure-properties SUBJECT [GoogleTest's options]: a RapidCheck property for each rule that
-// applies to the subject. Each policy and invariant is checked with the model switched off, so that
-// a mistake which the model shares still shows. The subject runs in a worker, so a crash is
-// contained.
+// tenure-properties SUBJECT [--known DIR] [GoogleTest's options]: a RapidCheck property for each
+// rule that applies to the subject. Each policy and invariant is checked with the model switched
+// off, so that a mistake which the model shares still shows. The subject runs in a worker, so a
+// crash is contained.
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
 #include <algorithm>
 
+#include "excluding.hpp"
 #include "tenure/properties/checker/last_check.hpp"
-#include "tenure/properties/rapidcheck.hpp"
+#include "tenure/properties/search/check_run.hpp"
 #include "tenure/properties/search/counterexample.hpp"
+#include "tenure/properties/search/files.hpp"
 #include "tenure/properties/worker/worker.hpp"
 
 namespace tenure {
@@ -72,18 +74,40 @@ void classify(const Tally& tally) {
   RC_CLASSIFY(tally.refusals != 0, "out of memory");
 }
 
+// What `tenure check --known` leaves out, from such a run with no cases.
+Exclusions needs_of_known_bugs(const SubjectSpec& subject, const std::string& folder) {
+  struct : CheckListener {
+    void note(const std::string& remark) override { fmt::print(stderr, "{}\n", remark); }
+    void began_search(const CheckResults&) override {}
+    void checked(const Tally&) override {}
+    void file_failed(const std::string&, const FindingRecord&) override {}
+    void case_failed(std::uint64_t, const FindingRecord&) override {}
+    void shrinking(const Finding&) override {}
+    void shrunk(std::uint64_t, const Scenario&, const CheckResults&) override {}
+  } notes;
+  Worker worker(subject);
+  const CheckJob job{.known = scenario_files({folder}), .cases = 0};
+  Exclusions exclusions = run_check(worker, job, notes).exclusions;
+  for (const Ingredients& needs : exclusions.known)
+    fmt::print(stderr, "not checked: cases with what a known bug needs ({})\n", to_string(needs));
+  return exclusions;
+}
+
 class PropertyTest : public testing::Test {
  public:
-  PropertyTest(SubjectSpec subject, Property property)
-      : worker_(std::move(subject)), property_(std::move(property)) {}
+  PropertyTest(SubjectSpec subject, Property property, Exclusions exclusions)
+      : worker_(std::move(subject)),
+        property_(std::move(property)),
+        exclusions_(std::move(exclusions)) {}
 
   void TestBody() override {
     const Plan plan{worker_.probed_profile()};
-    rc::detail::checkGTest([&] { never_broken(*scenarios(plan)); });
+    rc::detail::checkGTest([&] { never_broken(*scenarios_excluding(plan, exclusions_)); });
   }
 
  private:
   void never_broken(const Scenario& scenario) {
+    RC_PRE(exclusions_.allow(scenario));
     Worker::Options options{.lenient = true, .impatient = has_stalled_, .fuel = most_work};
     // An age that wraps shows only beside the age that it should have.
     const bool is_about_ages = property_.rules == std::vector{Rule::age_fits_4_bits};
@@ -105,6 +129,7 @@ class PropertyTest : public testing::Test {
 
   Worker worker_;
   Property property_;
+  Exclusions exclusions_;
   bool has_stalled_ = false;  // so that shrinking does not wait as long for each candidate
 };
 
@@ -114,13 +139,16 @@ class PropertyTest : public testing::Test {
 int main(int argc, char** argv) try {
   using namespace tenure;
   testing::InitGoogleTest(&argc, argv);
-  if (argc != 2) throw InputError("usage: tenure-properties SUBJECT [--gtest_filter=…]");
+  const bool has_known = argc == 4 && argv[2] == std::string_view("--known");
+  if (argc != 2 && !has_known)
+    throw InputError("usage: tenure-properties SUBJECT [--known DIR] [--gtest_filter=…]");
   const SubjectSpec subject = find_subject(argv[1]);
   const Profile profile = Worker(subject).profile();
+  const Exclusions exclusions = has_known ? needs_of_known_bugs(subject, argv[3]) : Exclusions{};
   for (const Property& property : all_properties()) {
     if (!property.applies_to(profile)) continue;
     testing::RegisterTest(property.suite, property.name, nullptr, nullptr, __FILE__, __LINE__,
-                          [=] { return new PropertyTest(subject, property); });
+                          [=] { return new PropertyTest(subject, property, exclusions); });
   }
   return RUN_ALL_TESTS();
 } catch (const tenure::InputError& error) {

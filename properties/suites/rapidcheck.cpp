@@ -5,6 +5,7 @@
 
 #include <memory>
 
+#include "excluding.hpp"
 #include "tenure/properties/checker/last_check.hpp"
 #include "tenure/properties/checker/reuse.hpp"
 #include "tenure/properties/shrinker/stepwise.hpp"
@@ -13,11 +14,12 @@
 namespace tenure {
 namespace {
 
-Scenario draw(const Plan& plan, rc::Random random, int size) {
+Scenario draw(const Plan& plan, const Exclusions& exclusions, rc::Random random, int size) {
   // One draw seeds the rest: a scenario takes thousands, and RapidCheck's own cost a cipher each.
   Dice dice(random.next());
   Scenario scenario = generate_short_case(plan, dice, std::min(size, rc::kNominalSize)).scenario;
   add_reuse(scenario, plan.profile);
+  exclusions.apply(scenario, random.next());
   return scenario;
 }
 
@@ -85,9 +87,12 @@ rc::Seq<rc::Shrinkable<Scenario>> children(const std::shared_ptr<Descent>& desce
 
 }  // namespace
 
-rc::Gen<Scenario> scenarios(Plan plan) {
-  return [plan = std::make_shared<Plan>(std::move(plan))](const rc::Random& random, int size) {
-    const auto value = [plan, random, size] { return draw(*plan, random, size); };
+rc::Gen<Scenario> scenarios(Plan plan) { return scenarios_excluding(std::move(plan), {}); }
+
+rc::Gen<Scenario> scenarios_excluding(Plan plan, const Exclusions& exclusions) {
+  return [plan = std::make_shared<Plan>(std::move(plan)), exclusions](const rc::Random& random,
+                                                                      int size) {
+    const auto value = [=] { return draw(*plan, exclusions, random, size); };
     return rc::shrinkable::lambda(
         value, [plan, value] { return children(std::make_shared<Descent>(plan, value()), 0); });
   };
