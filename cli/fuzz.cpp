@@ -148,7 +148,8 @@ int fuzz(const Common& common, const FuzzArguments& arguments) {
     const Campaign::Merged merged = campaign.merge();
     say(stdout, "Kept {} of {}.\n", grouped(folder.corpus_size()), counted(merged.inputs, "input"));
     if (merged.unmeasured != 0) {
-      say(stdout, "{} of them failed or could not be read, and so could not be measured.\n",
+      say(stdout,
+          "{} of them failed, were left out or could not be read, and so could not be measured.\n",
           grouped(merged.unmeasured));
     }
   } else {

@@ -133,7 +133,11 @@ Campaign::Merged Campaign::merge() {
   }
 
   std::vector<std::string> inputs;
-  for (const auto& [input, candidate] : candidates) inputs.push_back(input);
+  // What --without keeps from running is not measured, and so it stays.
+  const Exclusions unwanted{options_.without, {}};
+  for (const auto& [input, candidate] : candidates) {
+    if (unwanted.empty() || unwanted.allow(decode(input))) inputs.push_back(input);
+  }
   std::unordered_set<std::uint32_t> covered;
   const auto weigh = [&](const std::string& input, const std::vector<std::uint32_t>& features) {
     Candidate& candidate = candidates.at(input);

@@ -154,6 +154,7 @@ void Triage::clear_inbox() {
     if (seen && std::ranges::count(left_over_, input) != 0 &&
         std::ranges::any_of(records_, is_fixed))
       seen.reset();
+    if (!seen) Exclusions{exclusions().without, {}}.apply(scenario, 0);
 
     // An input that is not certain to have failed is only a slow one, or another subject's.
     std::optional<Failure> failure = replay(scenario, std::nullopt, is_text ? runs_to_pass : 1);

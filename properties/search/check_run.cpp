@@ -73,20 +73,22 @@ class CheckRun {
     return std::ranges::count(job_.ignored, violation.signature()) != 0;
   }
 
-  // A file that was found with --sanitized is replayed that way.
-  Worker& worker_for(const std::optional<Recorded>& recorded) {
+  // A file that was found with --sanitized is replayed that way. A known one that was not is
+  // replayed without, since a sanitizer may make it fail in another way than it records.
+  Worker& worker_for(const std::optional<Recorded>& recorded, bool is_known) {
     const SubjectSpec& spec = worker_.spec();
-    if (!recorded || !recorded->sanitized || spec.sanitized || !has_sanitized_build(spec.name))
+    if (!recorded || recorded->found_on.empty() || recorded->sanitized == spec.sanitized ||
+        !(recorded->sanitized ? has_sanitized_build(spec.name) : is_known))
       return worker_;
-    if (sanitized_) return *sanitized_;
-    SubjectSpec twin = find_subject(spec.name, true);
+    if (twin_) return *twin_;
+    SubjectSpec twin = find_subject(spec.name, recorded->sanitized);
     twin.timeout = spec.timeout;
-    return sanitized_.emplace(std::move(twin));
+    return twin_.emplace(std::move(twin));
   }
 
   std::optional<Counterexample> try_file(const ScenarioFile& file,
                                          const std::optional<Recorded>& recorded, bool is_known) {
-    Worker& worker = worker_for(recorded);
+    Worker& worker = worker_for(recorded, is_known);
     Scenario scenario = file.scenario;
     Sample sample = file.located([&] {
       return replay_file(worker, scenario, recorded, is_known,
@@ -104,21 +106,22 @@ class CheckRun {
   void replay_known(const std::string& path) {
     const ScenarioFile file = read_scenario_file(path, std::nullopt, results_.profile);
     const std::optional<Recorded> recorded = read_head(file.source);
+    Worker& worker = worker_for(recorded, true);
     std::optional<Counterexample> seen = try_file(file, recorded, true);
     if (recorded && (seen ? recorded->matches(seen->violation) : recorded->recurrence.is_flaky())) {
       Counterexample known = *recorded;
       known.scenario = seen ? seen->scenario : file.scenario;
       if (seen) known.violation = seen->violation;
       known_files_.push_back(file.source.text);
-      if (job_.files.empty()) step_around(path, std::move(known), worker_for(recorded));
+      if (job_.files.empty()) step_around(path, std::move(known), worker);
     } else if (seen) {
       listener_.note(fmt::format(
           "{0} {1}, so it is no known finding. To make it one: tenure shrink {2} -o {2} {3}", path,
           recorded ? "fails in another way than it records" : "records no failure",
-          shell_quoted(path), subject_arguments(worker_for(recorded).spec())));
+          shell_quoted(path), subject_arguments(worker.spec())));
       if (std::ranges::count(job_.files, std::filesystem::path(path)) == 0)
         listener_.file_failed(path, record(path, Standing::open, *seen, path));
-    } else if (const auto doubt = doubt_of_fix(worker_for(recorded), file.scenario, recorded)) {
+    } else if (const auto doubt = doubt_of_fix(worker, file.scenario, recorded)) {
       listener_.note(fmt::format("{} passes, but may not be fixed: {}", path, *doubt));
     } else {
       listener_.note(path + " no longer fails");
@@ -168,7 +171,8 @@ class CheckRun {
 
     ++results_.cases.unfinished;
     const std::optional<Counterexample> found = try_file(file, recorded, false);
-    if (!found && recorded && recorded->sanitized && !worker_for(recorded).spec().sanitized) {
+    if (!found && recorded && recorded->sanitized &&
+        !worker_for(recorded, false).spec().sanitized) {
       listener_.note(path + " was found with --sanitized, and the subject has no such build");
       is_in_doubt_ = true;
       return add_test({file.source.name, {}, false});
@@ -290,7 +294,7 @@ class CheckRun {
   }
 
   Worker& worker_;
-  std::optional<Worker> sanitized_;
+  std::optional<Worker> twin_;  // of the other build
   const CheckJob& job_;
   CheckListener& listener_;
   const Clock::time_point start_ = Clock::now();

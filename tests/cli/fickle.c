@@ -40,6 +40,7 @@ static void close_heap(void* heap) {
   free(heap);
 }
 
+/* NOLINTBEGIN(misc-unused-parameters) */
 static tenure_ref allocate(void* heap, tenure_shape shape) {
   if (has("second-object") && ++allocations == 2) abort();
   if (has("many-objects") && ++allocations == 5000) abort();
@@ -96,6 +97,7 @@ static bool add_finalizer(void* heap, tenure_ref it, uint64_t its_token) {
   token = its_token;
   return has_finalizer = true;
 }
+/* NOLINTEND(misc-unused-parameters) */
 
 const tenure_subject* tenure_describe(const char* argument) {
   static tenure_subject subject = {TENURE_SUBJECT_VERSION,

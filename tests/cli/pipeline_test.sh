@@ -74,6 +74,9 @@ test_without_keeps_a_name_out() {
   says out '"hash, gc-full \(--without\)"'
   exits 0 tenure fuzz --dir c --subject "$fickle:prints" --time 1s --without store,hash
   says out '^not checked: store, hash'
+  printf '%s\n' 'a = new Object[1]' 'repeat 100000 {' 'a[0] = a' '}' >long.gc
+  exits 0 tenure fuzz --dir c --merge long.gc --without store
+  exits 1 tenure fuzz --dir c --merge long.gc
   exits 2 tenure check --without finalise
   says err 'cannot leave out finalise: subject heap has the statements new, '
 }

@@ -19,6 +19,7 @@ int* volatile nowhere = nullptr;
 
 template <Phase>
 struct Visitor {
+  // NOLINTNEXTLINE(misc-no-recursion): it overflows the stack
   void operator()(int depth) const {
     if (depth != 0) (*this)(depth + 1);
     *nowhere = 1;

@@ -79,7 +79,7 @@ TEST(Fuzzer, the_mutator_makes_long_cases_and_they_survive_encoding) {
     const Plan plan{Worker(subject).probed_profile()};
     Dice dice(1);
     Pace pace;
-    for (int round = 0; round < 1000; ++round) pace.book("", 1000 * 1000);
+    for (int round = 0; round < 1000; ++round) pace.book("", 1'000'000);
     constexpr int cases = 100;
     int whole = 0;
     std::uint64_t most_steps = 0;
