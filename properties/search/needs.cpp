@@ -59,8 +59,12 @@ std::vector<Scenario> variants_of(const Scenario& shrunk) {
   for_collections([](const Statement& each) {
     return std::vector<Statement>{{.op = Op::gc_full}, each};
   });
-  for (const std::uint64_t rounds : {64, 4096, 16384})
-    for_collections([=](const Statement&) { return repeated(rounds, {.shape = {.bytes = 2000}}); });
+  for (const std::uint64_t rounds : {64, 4096, 16384}) {
+    // The larger objects would pass a tiny Eden by.
+    for (const std::uint32_t bytes : {0, 2000})
+      for_collections(
+          [=](const Statement&) { return repeated(rounds, {.shape = {.bytes = bytes}}); });
+  }
   return variants;
 }
 

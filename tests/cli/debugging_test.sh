@@ -43,6 +43,17 @@ test_a_small_leak_is_found_under_sanitizers_and_shrinks() {
   exits 1 tenure check counterexamples --subject "$unruly:drips" --sanitized
 }
 
+test_a_known_bug_stays_known_where_a_sanitizer_makes_it_a_crash() {
+  skip_unless test -e "${unruly%.so}.fuzzer"
+  local subject=(--subject "$unruly:forgets+overruns")
+  mkdir known
+  exits 0 tenure shrink store.gc -o known/store.gc "${subject[@]}"
+  says known/store.gc '^# signature no-live-object-lost'
+  exits 1 tenure check known "${subject[@]}" --sanitized
+  says out '^rule +crash'
+  exits 0 tenure check --known known "${subject[@]}" --sanitized --seed 1 --cases 30 --heaps tiny
+}
+
 test_a_cache_or_a_pool_is_no_leak() {
   skip_unless test -e "${unruly%.so}.fuzzer"
   exits 0 tenure check --subject "$unruly:caches" --sanitized --seed 1 --cases 30 --heaps tiny
