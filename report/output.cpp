@@ -9,7 +9,7 @@ void Reports::attempt(const std::function<void()>& write) {
   try {
     write();
   } catch (const Interrupted&) {
-    status_ = static_cast<int>(Conclusion::interrupted);
+    status_ = static_cast<int>(Conclusion::cut_short);
   } catch (const std::exception& error) {
     std::fflush(stdout);
     say(stderr, "tenure: {}\n", error.what());

@@ -180,7 +180,7 @@ std::string format_summary(const CheckResults& results) {
   switch (results.conclusion()) {
     case Conclusion::passed:
       return "PASSED " + totals + format_coverage(results);
-    case Conclusion::interrupted:
+    case Conclusion::cut_short:
       return "INTERRUPTED after " + totals + format_coverage(results);
     case Conclusion::unchecked:
       return fmt::format("NOT CHECKED: {}\n{}",

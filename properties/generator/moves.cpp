@@ -102,7 +102,8 @@ static_assert(move_table.size() <= Habits::Mix{}.size());
 void make_move(Builder& b, const Habits::Mix& mix) {
   const std::int16_t drawn = b.dice.below(mix.back());
   std::uint16_t chosen = 0;  // counting has no branch to mispredict, as a search would
-  for (const std::int16_t total : mix) chosen += static_cast<std::uint16_t>(total <= drawn);
+  for (const std::int16_t total : mix)
+    chosen = static_cast<std::uint16_t>(chosen + (total <= drawn ? 1 : 0));
   move_table[chosen].make(b);
 }
 

@@ -28,7 +28,7 @@ std::string_view name_of(Conclusion conclusion) {
       return "failed";
     case Conclusion::unchecked:
       return "unchecked";
-    case Conclusion::interrupted:
+    case Conclusion::cut_short:
       return "interrupted";
   }
   __builtin_unreachable();
@@ -53,7 +53,7 @@ int Findings::exit_status(Conclusion conclusion) const {
 
 Conclusion Findings::conclude(const Evidence& evidence) const {
   if (failures() != 0) return Conclusion::failed;
-  if (evidence.cut_short) return Conclusion::interrupted;
+  if (evidence.cut_short) return Conclusion::cut_short;
   return evidence.passed == 0 ? Conclusion::unchecked : Conclusion::passed;
 }
 

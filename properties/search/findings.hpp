@@ -33,8 +33,8 @@ struct FindingRecord {
 enum class Conclusion : std::uint8_t {
   passed = 0,
   failed = 1,
-  unchecked = 2,  // nothing failed, but only because nothing could be checked
-  interrupted = 130,
+  unchecked = 2,    // nothing failed, but only because nothing could be checked
+  cut_short = 130,  // by Ctrl-C
 };
 // "passed"
 std::string_view name_of(Conclusion conclusion);

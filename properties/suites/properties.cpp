@@ -112,7 +112,7 @@ class PropertyTest : public testing::Test {
     // An age that wraps shows only beside the age that it should have.
     const bool is_about_ages = property_.rules == std::vector{Rule::age_fits_4_bits};
     if (!property_.rules.empty())
-      options.claims = is_about_ages ? TENURE_AGE_THRESHOLD : property_.claims;
+      options.claims = is_about_ages ? std::uint32_t{TENURE_AGE_THRESHOLD} : property_.claims;
     worker_.take_tally();
     const Verdict verdict =
         LastCheck::record(scenario, [&] { return worker_.check(scenario, options); });

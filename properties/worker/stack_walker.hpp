@@ -13,7 +13,8 @@ inline int follow_signal() { return SIGRTMAX - 6; }
 
 // From the tracer, with a fatal signal that is about to come in si_errno, or 0 in a new thread.
 inline int fault_signal() { return SIGRTMAX - 5; }
-constexpr std::array fatal_signals{SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP, SIGSYS};
+inline constexpr std::array fatal_signals{SIGSEGV, SIGBUS,  SIGILL, SIGFPE,
+                                          SIGABRT, SIGTRAP, SIGSYS};
 
 // Call it before the subject loads, so that a handler of the subject's own replaces ours.
 void walk_stacks_onto(Board& board);
