@@ -8,7 +8,7 @@ namespace {
 
 // Several times what a short case takes.
 constexpr Work most_cheap = 8192;
-constexpr std::size_t most_recent = 1 << 16;
+constexpr std::size_t most_recent = 1 << 16;  // keeps a long campaign's memory bounded
 
 struct Terms {
   Work divisor;  // of the cheap inputs' work

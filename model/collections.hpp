@@ -52,6 +52,9 @@ constexpr std::array sliding_order{Space::old, Space::eden, Space::from, Space::
 bool is_tight(const Config& config, const Heap& heap);
 // The weak references that the last collection has cleared, of those that the graph still has.
 std::vector<Link> cleared_references(const Graph& graph, const Heap& heap);
+// No policy says when a finalizer runs, or when an ephemeron goes whose value holds its key. Here
+// that is at the end of the first full collection to find the object dead.
+void loosen_ties_after_full(Graph& graph, const Statement& statement);
 
 // How much dead wood the nth full collection may leave.
 Bytes dead_wood_budget(const Config& config, std::uint64_t nth);

@@ -39,7 +39,7 @@ class Fuel {
   [[nodiscard]] Work walk() const { return walk_; }
 
  private:
-  static constexpr Work least_walk = 8;
+  static constexpr Work least_walk = 8;  // even an empty heap takes time to collect
 
   Work used_ = 0;
   Work walk_ = least_walk;

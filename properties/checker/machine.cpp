@@ -1,7 +1,6 @@
 #include "tenure/properties/checker/machine.hpp"
 
 #include "tenure/properties/checker/breach.hpp"
-#include "tenure/scenario/reach.hpp"
 
 namespace tenure {
 
@@ -38,23 +37,10 @@ bool Machine::perform(const Statement& statement, ObjectId fresh) {
   return !refused_;
 }
 
-// No policy says when a finalizer runs, or when an ephemeron goes whose value holds its key. Here
-// that is at the end of the first full collection to find the object dead.
 void Machine::loosen_ties(const Statement& statement, bool after_full) {
   Graph& graph = driver_.graph;
   for (const Link link : cleared_references(graph, heap_)) graph.clear(link);
-  if (!after_full) return;
-  Reach held(graph);
-  held.add_pins();
-  std::vector<ObjectId> dead;
-  for (const auto& [id, finalizer] : graph.ties().finalizers) {
-    if (!held.has(id)) dead.push_back(id);
-  }
-  held.add_finalizable();
-  graph.ties().for_each_entry([&](Link link, const WeakTable& table, const Entry& entry) {
-    if (table.weakness == Weakness::keys && !held.has(entry.key)) graph.clear(link);
-  });
-  for (const ObjectId id : dead) graph.finalize(id, statement);
+  if (after_full) loosen_ties_after_full(graph, statement);
 }
 
 void Machine::look(const Statement& statement, ObjectId fresh) {
