@@ -30,7 +30,7 @@ ObjectId Graph::begin_new(const Statement& statement) {
   object.shape = shape;
   object.size = layout_.size_of(shape);
   object.locks = object.times_locked = 0;
-  object.hashed = object.was_registered = false;
+  object.hashed = object.was_registered = object.was_stored = false;
   object.is_weak = statement.weakness != Weakness::none;
   object.type = statement.word;
   object.rewrites = 0;
@@ -105,6 +105,11 @@ void Graph::apply(const Statement& statement) {
     case Op::set_knob:
     case Op::look_off:
     case Op::look_on:
+    case Op::act:
+    case Op::act_on:
+    case Op::switch_thread:
+    case Op::gc_after:
+    case Op::press:
     case Op::allocate:
     case Op::gc_minor:
     case Op::gc_full:
@@ -127,6 +132,7 @@ void Graph::store(ObjectId holder, std::uint32_t index, ObjectId id) {
     refs.resize(std::size_t{index} + 1);
   }
   refs[index] = id;
+  objects_[id].was_stored = true;
 }
 
 void Graph::copy(const Statement& statement) {

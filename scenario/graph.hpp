@@ -19,6 +19,7 @@ struct Object {
   bool hashed = false;
   bool is_weak = false;         // it has a table among the ties
   bool was_registered = false;  // as a key, or by a kind of root
+  bool was_stored = false;      // so another object may hold it
   Word type = no_word;
   std::uint32_t rewrites = 0;
   std::uint64_t locks = 0;  // held now

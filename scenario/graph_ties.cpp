@@ -17,7 +17,7 @@ void Graph::write_entry(Link link, ObjectId key, ObjectId id) {
   if (link.index >= table.entries.size()) table.entries.resize(std::size_t{link.index} + 1);
   const bool empties = id == null_object || (has_keys(table.weakness) && key == null_object);
   table.entries[link.index] = empties ? Entry{} : Entry{id, key, ++ties_.now};
-  if (key != null_object) objects_[key].was_registered = true;
+  if (key != null_object) objects_[key].was_registered = objects_[id].was_stored = true;
 }
 
 void Graph::read_entry(const Statement& statement, Part part) {

@@ -41,6 +41,7 @@ struct Observation {
   bool collected = false;
   std::vector<Placement> objects;  // when `collected`: by space, then by address
   std::vector<Notice> notices;
+  Word phase = no_word;  // of the cycle that is under way
 
   bool operator==(const Observation&) const = default;
 };

@@ -51,7 +51,16 @@ enum class Op : std::uint8_t {
   expect_minor,
   expect_full,
   expect_threshold,
-  expect_used,  // stays last, for the size of the table
+  expect_used,
+  act,
+  act_on,
+  switch_thread,
+  gc_after,
+  press,
+  finalize_and_collect_young,
+  finalize_and_step,
+  finalize_and_set,
+  finalize_and_act,  // stays last, for the size of the table
 };
 
 // For a switch over the steps, so that the compiler still misses any step that it leaves out.
@@ -61,11 +70,14 @@ enum class Op : std::uint8_t {
   case Op::expect_minor: case Op::expect_full: case Op::expect_threshold: case Op::expect_used
 #define TENURE_ANY_FINALIZE                                                       \
   Op::finalize: case Op::finalize_and_assign: case Op::finalize_and_store:        \
-  case Op::finalize_and_allocate: case Op::finalize_and_collect
+  case Op::finalize_and_allocate: case Op::finalize_and_collect:                  \
+  case Op::finalize_and_collect_young: case Op::finalize_and_step:                \
+  case Op::finalize_and_set: case Op::finalize_and_act
 #define TENURE_RUNTIME_STEP                                                       \
   TENURE_ANY_FINALIZE: case Op::gc_step: case Op::set_knob: case Op::resize:      \
   case Op::pin: case Op::unpin: case Op::store_weak: case Op::load_weak:          \
-  case Op::load_weak_key: case Op::refuse: case Op::look_off: case Op::look_on
+  case Op::load_weak_key: case Op::refuse: case Op::look_off: case Op::look_on:   \
+  case Op::act: case Op::act_on: case Op::switch_thread: case Op::gc_after: case Op::press
 // clang-format on
 
 // The fields that a statement's spelling does not name keep their defaults.
@@ -80,7 +92,7 @@ struct Statement {
   std::uint32_t source_index = 0;
   std::uint32_t stride = 0;  // what each round of the innermost loop adds to the one index
   Shape shape{};
-  Word word = no_word;  // a type, a way, a kind of root or a knob
+  Word word = no_word;  // a type, a way, a kind of root, a knob, an action or a thread
   std::uint64_t amount = 0;
   Word setting = no_word;  // a knob's value, unless that is the number `amount`
   std::uint32_t line = 0;  // in the file it was read from, or 0
@@ -105,7 +117,7 @@ enum class Operand : std::uint8_t {
   space,
   work,     // `amount`
   skip,     // `source_index`
-  knob,     // `word`
+  name,     // `word`
   setting,  // `setting`, or `amount`
   // These are clauses, which may be left out.
   weakness,  // weak(keys=N): `weakness` and `amount`
@@ -116,7 +128,7 @@ enum class Operand : std::uint8_t {
 constexpr auto operand_names = std::to_array<std::string_view>(
     {"<result>", "<target>", "<holder>",  "<named>",    "<source>", "<value>", "<to>",
      "<from>",   "<count>",  "<number>",  "<size>",     "<shape>",  "<space>", "<work>",
-     "<skip>",   "<knob>",   "<setting>", "<weakness>", "<as>",     "<via>",   "<key>"});
+     "<skip>",   "<name>",   "<setting>", "<weakness>", "<as>",     "<via>",   "<key>"});
 
 constexpr bool is_variable(Operand operand) { return operand <= Operand::value; }
 constexpr bool is_clause(Operand operand) { return operand >= Operand::weakness; }
@@ -155,6 +167,10 @@ enum class Capability : std::uint8_t {
   finalizers,
   resurrection,
   refusals,
+  actions,
+  threads,
+  inner_collections,
+  pressing,
   spaces,  // stays last
 };
 
@@ -183,6 +199,7 @@ struct Form {
   Capability needs = Capability::none;
   Domain source = Domain::object;  // of <source>, and of a <value> that is not null
   Domain holder = Domain::references;
+  Op deed = op;  // of `finalize x then S`: the statement S, unless that names `it`
 
   std::uint32_t operands = operands_in(spelling);
 
@@ -215,7 +232,7 @@ inline constexpr std::array forms{
     Form{Op::set_weak_root,         "weak-root",       "weak <named> = <value>",                       graph_step,   {13, 2}, 9, weak_roots},
     Form{Op::get_weak_root,         "weak-root-read",  "<target> = weak <source>",                     graph_step,   {14, 2}, 9, weak_roots, weak_root},
     Form{Op::gc_step,               "gc-step",         "gc step <work>",                               runtime_step, {15, 2}, 2, steps},
-    Form{Op::set_knob,              "set",             "set <knob> <setting>",                         runtime_step, {16, 2}, 9, knobs},
+    Form{Op::set_knob,              "set",             "set <name> <setting>",                         runtime_step, {16, 2}, 9, knobs},
     Form{Op::resize,                "resize",          "resize <source> <count>",                      runtime_step, {17, 2}, 9, resizing, array},
     Form{Op::pin,                   "pin",             "pin <source>",                                 runtime_step, {18, 2}, 9, pins},
     Form{Op::unpin,                 "unpin",           "unpin <source>",                               runtime_step, {19, 2}, 9, pins, pinned},
@@ -225,8 +242,8 @@ inline constexpr std::array forms{
     Form{Op::finalize,              "finalize",        "finalize <source>",                            runtime_step, {23, 2}, 9, finalizers},
     Form{Op::finalize_and_assign,   "finalize-assign", "finalize <source> then <named> = it",          runtime_step, {24, 2}, 10, resurrection},
     Form{Op::finalize_and_store,    "finalize-store",  "finalize <source> then <holder>[<to>] = it",   runtime_step, {25, 2}, 11, resurrection},
-    Form{Op::finalize_and_allocate, "finalize-new",    "finalize <source> then new <shape>",           runtime_step, {26, 2}, 11, finalizers},
-    Form{Op::finalize_and_collect,  "finalize-gc",     "finalize <source> then gc full",               runtime_step, {27, 2}, 10, finalizers},
+    Form{Op::finalize_and_allocate, "finalize-new",    "finalize <source> then new <shape>",           runtime_step, {26, 2}, 11, finalizers, object, references, Op::allocate},
+    Form{Op::finalize_and_collect,  "finalize-gc",     "finalize <source> then gc full",               runtime_step, {27, 2}, 10, finalizers, object, references, Op::gc_full},
     Form{Op::refuse,                "refuse",          "refuse <count> after <skip>",                  runtime_step, {28, 2}, 10, refusals},
     Form{Op::look_off,              "look-off",        "look off",                                     runtime_step, {29, 2}, 10},
     Form{Op::look_on,               "look-on",         "look on",                                      runtime_step, {30, 2}, 10},
@@ -238,12 +255,21 @@ inline constexpr std::array forms{
     Form{Op::expect_full,           "expect",          "expect full <number>",                         expectation,  no_code, 10, spaces},
     Form{Op::expect_threshold,      "expect",          "expect threshold <number>",                    expectation,  no_code, 10, spaces},
     Form{Op::expect_used,           "expect",          "expect <space> <size>",                        expectation,  no_code, 10, spaces},
+    Form{Op::act,                   "do",              "do <name>",                                     runtime_step, {31, 3}, 9, actions},
+    Form{Op::act_on,                "do",              "do <name> on <source>",                        runtime_step, {39, 3}, 9, actions},
+    Form{Op::switch_thread,         "on",              "on <name>",                                     runtime_step, {32, 3}, 9, threads},
+    Form{Op::gc_after,              "gc-after",        "gc after <work>",                               runtime_step, {33, 3}, 10, inner_collections},
+    Form{Op::press,                 "press",           "press <shape> up to <count>",                   runtime_step, {34, 3}, 9, pressing},
+    Form{Op::finalize_and_collect_young, "finalize-gc-minor", "finalize <source> then gc minor",        runtime_step, {35, 3}, 11, finalizers, object, references, Op::gc_minor},
+    Form{Op::finalize_and_step,     "finalize-step",   "finalize <source> then gc step <work>",         runtime_step, {36, 3}, 11, finalizers, object, references, Op::gc_step},
+    Form{Op::finalize_and_set,      "finalize-set",    "finalize <source> then set <name> <setting>",   runtime_step, {37, 3}, 11, finalizers, object, references, Op::set_knob},
+    Form{Op::finalize_and_act,      "finalize-do",     "finalize <source> then do <name>",              runtime_step, {38, 3}, 11, finalizers, object, references, Op::act},
 };
 // clang-format on
 }  // namespace statement_table
 
 using statement_table::forms;
-static_assert(forms.back().op == Op::expect_used && binary::is_well_numbered(forms));
+static_assert(forms.back().op == Op::finalize_and_act && binary::is_well_numbered(forms));
 static_assert(std::ranges::all_of(forms, [](const Form& form) {
   return &form == &forms[static_cast<std::size_t>(form.op)];
 }));
@@ -262,7 +288,15 @@ constexpr bool may_stride(Op op) {
   return form_of(op).has(Operand::from) != form_of(op).has(Operand::to);
 }
 constexpr bool adds_finalizer(Op op) {
-  return op >= Op::finalize && op <= Op::finalize_and_collect;
+  return form_of(op).needs == Capability::finalizers ||
+         form_of(op).needs == Capability::resurrection;
+}
+
+// What `finalize x then S` has its finalizer do. Any other statement is its own deed.
+constexpr Statement deed_of(Statement statement) {
+  if (form_of(statement.op).deed != statement.op) statement.source = no_variable;
+  statement.op = form_of(statement.op).deed;
+  return statement;
 }
 
 // The statement as it runs in this round of its loop, counted from 0.

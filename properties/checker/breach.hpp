@@ -16,4 +16,10 @@ struct Breach {
   throw Breach{{rule, std::move(what), std::move(expected), std::move(actual)}};
 }
 
+// The words of a message before its first number, which varies from case to case.
+inline std::string gist_of(std::string_view message) {
+  message = message.substr(0, message.find_first_of("0123456789\n"));
+  return std::string(message.substr(0, message.find_last_not_of(' ') + 1));
+}
+
 }  // namespace tenure

@@ -3,8 +3,8 @@
 namespace tenure {
 namespace {
 
-thread_local const tenure_subject* named_subject = nullptr;
-thread_local const char* call_name = "a function";
+const tenure_subject* named_subject = nullptr;
+const char* call_name = "a function";
 
 template <auto Member, class Result, class... Arguments>
 void name_call(Result (*&function)(Arguments...), const char* name) {
@@ -27,7 +27,8 @@ CallNames::CallNames(tenure_subject& subject) : original_(subject) {
       TENURE_NAME(unlock), TENURE_NAME(is_locked), TENURE_NAME(usage), TENURE_NAME(locate),
       TENURE_NAME(snapshot), TENURE_NAME(remembers), TENURE_NAME(read_root),
       TENURE_NAME(remove_root), TENURE_NAME(pin), TENURE_NAME(unpin), TENURE_NAME(set_weak_root),
-      TENURE_NAME(get_weak_root), TENURE_NAME(load_weak);
+      TENURE_NAME(get_weak_root), TENURE_NAME(load_weak), TENURE_NAME(verify),
+      TENURE_NAME(begin_walk), TENURE_NAME(measure);
 #undef TENURE_NAME
 }
 

@@ -13,6 +13,8 @@ const bool checks_structures = true;
 const bool checks_structures = std::getenv("TENURE_CHECK_STRUCTURES") != nullptr;
 #endif
 
+void Stage::play(Driver& driver, const Statement& statement) { driver.step(statement, *this); }
+
 bool Driver::run(Stage& stage, bool lenient, Position* position, Work most_work) {
   constexpr auto relaxed = std::memory_order_relaxed;
   Position unwatched;
@@ -43,7 +45,7 @@ bool Driver::run(Stage& stage, bool lenient, Position* position, Work most_work)
       now.statement.store(index, relaxed);
       if (is_step(statement->op)) {
         now.step.store(steps + 1, relaxed);
-        step(*statement, stage);
+        stage.play(*this, *statement);
       } else {
         stage.expect(*statement);
       }

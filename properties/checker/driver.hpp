@@ -38,6 +38,8 @@ class StatementError : public InputError {
 // in a sanitized build, and where TENURE_CHECK_STRUCTURES is set, as it is for the tests.
 extern const bool checks_structures;
 
+class Driver;
+
 // A heap, and whoever watches it. Any function may throw Breach, which ends the run.
 class Stage {
  public:
@@ -51,6 +53,8 @@ class Stage {
   [[nodiscard]] virtual bool lacks(const Statement& /*statement*/) const { return false; }
   virtual void start() {}
 
+  // Has Driver::step() called, on whichever thread the step belongs.
+  virtual void play(Driver& driver, const Statement& statement);
   // The three parts of a step. `fresh` is the object of a `new`, which no variable holds until
   // look() is over: a collection in that step finds the variable's earlier object alive.
   // perform() returns false if the heap refused, and then the step has no effect on the graph.

@@ -19,6 +19,7 @@ constexpr Work work_of(Shape shape) { return 1 + shape.refs / 32 + shape.bytes /
 // Without the collections that it may start.
 constexpr Work work_of(const Statement& statement) {
   if (statement.op == Op::allocate) return 1 + work_of(statement.shape);
+  if (statement.op == Op::press) return 1 + statement.amount * work_of(statement.shape) / 16;
   return 1 + (form_of(statement.op).has(Operand::count) ? statement.amount / 32 : 0);
 }
 

@@ -53,6 +53,7 @@ void Inspector::take_snapshot() {
 }
 
 void Inspector::inspect(const Walk& walk) {
+  if (subject_.begin_walk != nullptr) subject_.begin_walk(heap_.heap);
   known_.resize(graph_.slots());
   reached_.assign(graph_.slots(), 0);
   reached_[null_object] = 1;

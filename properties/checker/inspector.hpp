@@ -76,8 +76,8 @@ class Inspector {
 
   // Only what a step touched.
   void admit(ObjectId fresh, tenure_ref ref, const tenure_object* place);
-  // An object that the program knows nothing of.
-  void admit_stray() { ++objects_at_most_; }
+  // Objects that the program knows nothing of.
+  void admit_strays(std::size_t count) { objects_at_most_ += count; }
   // An object that has come back from the dead, and the nearest that it reaches but for `spared`.
   void check_around(ObjectId id, tenure_ref ref, Origin origin, ObjectId spared = null_object);
   void check_reference(ObjectId expected, tenure_ref actual, Origin origin);

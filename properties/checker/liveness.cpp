@@ -144,6 +144,15 @@ void Liveness::begin_full(bool settled) {
   debt->held.add_finalizable();
 }
 
+// One stale root may hold any number of objects that have been stored, but only one that has not.
+bool Liveness::may_be_stale(ObjectId id, std::uint32_t stale_roots) {
+  if (!debt || stale_roots == 0) return false;
+  if (!graph_[id].was_stored) debt->stale.insert(id);
+  if (debt->stale.size() > stale_roots) return false;
+  plan_.excuse(Check::stale_roots);
+  return true;
+}
+
 bool Liveness::had_to_find_dead(ObjectId id) const {
   if (!debt || debt->rooted[id] != 0) return false;
   // What another dead object reaches may be held by it while that one waits for its finalizer.

@@ -50,6 +50,7 @@ class Liveness {
     bool settled;   // it was one whole cycle, and no finalizer was waiting
     // A finalizer was short of memory, after which the others may be left waiting.
     bool had_emergency = false;
+    std::set<ObjectId> stale{};  // dead objects that have each taken a stale root to excuse
   };
   void begin_full(bool settled);
   // No finalizer is waiting any more.
@@ -58,6 +59,8 @@ class Liveness {
 
   // The collection had to find that this object was dead, if only to finalize it.
   [[nodiscard]] bool had_to_find_dead(ObjectId id) const;
+  // Whether so many stale roots can explain that the collection kept this dead object too.
+  bool may_be_stale(ObjectId id, std::uint32_t stale_roots);
   // Whether a dead object may have come back while a finalizer was waiting.
   [[nodiscard]] bool has_revived() const { return revived_; }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <exception>
 #include <set>
 
 #include "tenure/properties/checker/breach.hpp"
@@ -112,6 +113,43 @@ tenure_ref OpenHeap::allocate_as(const Statement& statement, const Vocabulary& v
   return subject.allocate_as(heap, &request);
 }
 
+void OpenHeap::allocate_garbage(Shape shape, std::uint32_t count) const {
+  if (subject.allocate_garbage != nullptr)
+    return subject.allocate_garbage(heap, in_c(shape), count);
+  for (; count != 0 && allocate(shape) != 0; --count) {
+    if (subject.release != nullptr) subject.release(heap);
+  }
+}
+
+void OpenHeap::steer(const Statement& statement, const Vocabulary& vocabulary) const {
+  const Op op = statement.op;
+  const auto amount = static_cast<std::uint32_t>(statement.amount);
+  if (op == Op::gc_minor) subject.collect(heap, TENURE_MINOR);
+  if (op == Op::gc_full) subject.collect(heap, TENURE_FULL);
+  if (op == Op::gc_step) subject.step(heap, amount);
+  if (op == Op::gc_after) subject.collect_after(heap, amount);
+  if (op == Op::act) subject.act(heap, index_of(vocabulary.actions, statement.word), 0);
+  if (op != Op::set_knob) return;
+  const std::uint32_t knob = index_of(vocabulary.knobs, statement.word);
+  subject.set_knob(heap, knob, vocabulary.knobs[knob].value_in(statement).value_or(0));
+}
+
+void OpenHeap::run_on(std::uint32_t thread, const std::function<void()>& work) const {
+  int runs = 0;
+  std::exception_ptr thrown;
+  auto guarded = [&]() noexcept {
+    try {
+      if (++runs == 1) work();
+    } catch (...) {
+      thrown = std::current_exception();
+    }
+  };
+  const auto enter = [](void* argument) { (*static_cast<decltype(guarded)*>(argument))(); };
+  subject.run_on(heap, thread, enter, &guarded);
+  if (thrown) std::rethrow_exception(thrown);
+  if (runs != 1) impossible(fmt::format("run_on() called its work {} times", runs));
+}
+
 void OpenHeap::register_root(Variable variable, std::uint32_t kind, tenure_ref ref) {
   const bool would_die = (subject.traits & TENURE_COUNTS_REFERENCES) != 0;
   set_root(variable, would_die ? ref : 0);
@@ -163,13 +201,11 @@ Space OpenHeap::space_of(const tenure_object& object) const {
 }
 
 void OpenHeap::impossible(std::string_view answer) const {
-  // Its numbers vary from case to case.
-  const std::string_view kind = answer.substr(0, answer.find_first_of("0123456789"));
   throw Breach{{.rule = Rule::contract,
                 .what = fmt::format("subject {}", subject.name),
                 .expected = "what subject.h allows",
                 .actual = fmt::format("it gave an impossible answer: {}", answer),
-                .frame = std::string(kind.substr(0, kind.find_last_not_of(' ') + 1))}};
+                .frame = gist_of(answer)}};
 }
 
 }  // namespace tenure

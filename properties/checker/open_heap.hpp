@@ -41,6 +41,13 @@ class OpenHeap {
   [[nodiscard]] tenure_ref allocate_as(const Statement& statement,
                                        const Vocabulary& vocabulary) const;
 
+  // Makes all of them, unless memory runs out.
+  void allocate_garbage(Shape shape, std::uint32_t count) const;
+  // The call of a statement that names no object: `gc`, `set` or `do`.
+  void steer(const Statement& statement, const Vocabulary& vocabulary) const;
+  // What `work` throws passes round the subject's own code.
+  void run_on(std::uint32_t thread, const std::function<void()>& work) const;
+
   // Each goes by the kind of root that the variable has.
   [[nodiscard]] tenure_ref root(Variable variable) const {
     if (!is_registered(variable)) return subject.get_root(heap, raw(variable));

@@ -29,7 +29,11 @@ struct Scene {
   // Of the step that is being played.
   bool refused = false;    // the subject was refused memory
   std::size_t strays = 0;  // objects that finalizers allocated
+  Bytes pressed = 0;       // the garbage of a `press`
 };
+
+// As large as any runtime makes it: tagged 16-byte references, and a long header.
+constexpr Bytes generous_size(Shape shape) { return 64 + Bytes{shape.refs} * 16 + shape.bytes; }
 
 // Whether its call, which may collect, can drop a reference.
 constexpr bool overwrites(Op op) {

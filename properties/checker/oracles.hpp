@@ -7,10 +7,12 @@
 #include "tenure/properties/checker/oracles/extents.hpp"
 #include "tenure/properties/checker/oracles/finalizers.hpp"
 #include "tenure/properties/checker/oracles/hashes.hpp"
+#include "tenure/properties/checker/oracles/lengths.hpp"
 #include "tenure/properties/checker/oracles/locks.hpp"
 #include "tenure/properties/checker/oracles/model.hpp"
 #include "tenure/properties/checker/oracles/new_objects.hpp"
 #include "tenure/properties/checker/oracles/observers.hpp"
+#include "tenure/properties/checker/oracles/pacing.hpp"
 #include "tenure/properties/checker/oracles/payloads.hpp"
 #include "tenure/properties/checker/oracles/pins.hpp"
 #include "tenure/properties/checker/oracles/precision.hpp"
@@ -18,6 +20,7 @@
 #include "tenure/properties/checker/oracles/remembered_set.hpp"
 #include "tenure/properties/checker/oracles/situations.hpp"
 #include "tenure/properties/checker/oracles/used_bytes.hpp"
+#include "tenure/properties/checker/oracles/verifier.hpp"
 #include "tenure/properties/checker/oracles/weak_references.hpp"
 
 namespace tenure {
@@ -41,8 +44,8 @@ class OracleList {
   std::tuple<Each...> all_;
 };
 
-using Oracles = OracleList<NewObjects, Payloads, Hashes, Locks, Pins, WeakReferences, Finalizers,
-                           RememberedSet, Extents, Precision, UsedBytes, Reclamation, LogWriter,
-                           Model, Claims, StepViewer, Situations>;
+using Oracles = OracleList<NewObjects, Lengths, Payloads, Hashes, Locks, Pins, WeakReferences,
+                           Finalizers, RememberedSet, Extents, Precision, UsedBytes, Reclamation,
+                           OwnVerifier, Pacing, LogWriter, Model, Claims, StepViewer, Situations>;
 
 }  // namespace tenure

@@ -26,8 +26,16 @@ const auto noise = [] {
 }();
 constexpr std::array<std::byte, window_bytes> zeros{};
 
-const std::byte* window(ObjectNumber number, std::size_t offset) {
-  const std::size_t start = (raw(number) * 193 + offset / window_bytes * 71) % starts;
+const std::byte* uniform_window(std::uint64_t number) {
+  static std::array<std::array<std::byte, window_bytes>, 255> windows{};
+  auto& its = windows[number % windows.size()];
+  if (its[0] == std::byte{}) its.fill(static_cast<std::byte>(1 + number % windows.size()));
+  return its.data();
+}
+
+const std::byte* window(Pattern pattern, std::size_t offset) {
+  if (pattern.is_uniform) return uniform_window(pattern.number);
+  const std::size_t start = (pattern.number * 193 + offset / window_bytes * 71) % starts;
   return reinterpret_cast<const std::byte*>(noise.data()) + start;
 }
 
@@ -44,36 +52,36 @@ std::optional<std::size_t> first_difference(std::span<const std::byte> payload, 
 
 }  // namespace
 
-void write_payload(std::span<std::byte> payload, ObjectNumber number) {
+void write_payload(std::span<std::byte> payload, Pattern pattern) {
   for (std::size_t offset = 0; offset < payload.size(); offset += window_bytes) {
-    std::memcpy(&payload[offset], window(number, offset),
+    std::memcpy(&payload[offset], window(pattern, offset),
                 std::min(window_bytes, payload.size() - offset));
   }
 }
 
-std::byte payload_byte(ObjectNumber number, std::size_t offset) {
-  return window(number, offset)[offset % window_bytes];
+std::byte payload_byte(Pattern pattern, std::size_t offset) {
+  return window(pattern, offset)[offset % window_bytes];
 }
 
-std::optional<std::size_t> first_wrong_byte(std::span<const std::byte> payload,
-                                            ObjectNumber number) {
-  return first_difference(payload, [number](std::size_t offset) { return window(number, offset); });
+std::optional<std::size_t> first_wrong_byte(std::span<const std::byte> payload, Pattern pattern) {
+  return first_difference(payload,
+                          [pattern](std::size_t offset) { return window(pattern, offset); });
 }
 
-bool has_right_ends(std::span<const std::byte> payload, ObjectNumber number) {
+bool has_right_ends(std::span<const std::byte> payload, Pattern pattern) {
   const std::size_t length = std::min(payload.size(), window_bytes);
   const std::size_t tail = (payload.size() - length) / window_bytes * window_bytes;
-  return !first_wrong_byte(payload.first(length), number) &&
+  return !first_wrong_byte(payload.first(length), pattern) &&
          !first_difference(payload.subspan(tail),
-                           [&](std::size_t offset) { return window(number, tail + offset); });
+                           [&](std::size_t offset) { return window(pattern, tail + offset); });
 }
 
 // One pass does both, while each window is in the cache.
-std::optional<std::size_t> write_over_zeros(std::span<std::byte> payload, ObjectNumber number) {
+std::optional<std::size_t> write_over_zeros(std::span<std::byte> payload, Pattern pattern) {
   for (std::size_t offset = 0; offset < payload.size(); offset += window_bytes) {
     const std::span part = payload.subspan(offset, std::min(window_bytes, payload.size() - offset));
     if (const auto wrong = first_nonzero_byte(part)) return offset + *wrong;
-    std::memcpy(part.data(), window(number, offset), part.size());
+    std::memcpy(part.data(), window(pattern, offset), part.size());
   }
   return std::nullopt;
 }

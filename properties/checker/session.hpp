@@ -26,6 +26,7 @@ class Session final : Stage, Inspector::Visitor {
   [[nodiscard]] std::uint64_t minor_collections();
 
   // session_calls.cpp
+  void play(Driver& driver, const Statement& statement) override;
   bool perform(const Statement& statement, ObjectId fresh) override;
   void settle(const Statement& statement, ObjectId fresh) override;
   tenure_ref read_root(Variable variable);
@@ -34,6 +35,7 @@ class Session final : Stage, Inspector::Visitor {
   void register_root(const Statement& statement, tenure_ref ref);
   bool store_weakly(const Statement& statement, tenure_ref value);
   void collect_in_full();
+  void press(const Statement& statement);
   void read_weakly(const Statement& statement, tenure_ref holder, Part part);
   template <class Call>
   auto letting_it_collect(Call call, bool may_refuse = true);
@@ -101,6 +103,9 @@ class Session final : Stage, Inspector::Visitor {
   bool settled_ = false;      // nothing has had the chance to collect since a whole full collection
   std::uint64_t grants_ = 0;  // of the last `refuse`, that are left
   std::uint64_t refusals_ = 0;
+  std::uint32_t thread_ = 0;
+  std::uint32_t fulls_in_a_row_ = 0;  // with nothing between them, not even a finalizer
+  Bytes pressed_in_vain_ = 0;         // since the last collection
 
   std::uint64_t fulls_at_last_walk_ = usage_.full_collections;
   Work spent_on_guesses_ = 0;  // walks that no known collection called for

@@ -15,6 +15,7 @@ void Session::on_finalize(std::uint64_t token, tenure_ref object) noexcept {
           fmt::format("it called finalize() from {}, which may not collect", current_call()));
     if (options_.position != nullptr) options_.position->beat();
     heard_ = true;
+    fulls_in_a_row_ = 0;
     ObjectId id{static_cast<std::uint32_t>(token)};
     if (id >= graph_.limit() || token_of(id) != token) id = null_object;
     oracles_.tell([&](auto& oracle) { oracle.finalizing(id, *statement_); });
@@ -42,9 +43,9 @@ void Session::act(const Statement& finalizer, tenure_ref object) {
   // Finalizers that start each other without end would overflow the stack.
   constexpr int deepest = 2;
   if (finalizers_running_ > deepest) return;
-  if (finalizer.op == Op::finalize_and_collect) subject_.collect(heap_.heap, TENURE_FULL);
-  if (finalizer.op != Op::finalize_and_allocate) return;
-  inspector_.admit_stray();
+  if (finalizer.op != Op::finalize_and_allocate)
+    return heap_.steer(deed_of(finalizer), profile_.vocabulary);
+  inspector_.admit_strays(1);
   ++scene_.strays;
   const std::uint64_t fulls = heap_.usage().full_collections;
   const tenure_ref stray = heap_.allocate(finalizer.shape);

@@ -25,12 +25,18 @@ auto Session::letting_it_collect(Call call, bool may_refuse) {
   return result;
 }
 
+void Session::play(Driver& driver, const Statement& statement) {
+  if (thread_ == 0) return driver.step(statement, *this);
+  heap_.run_on(thread_, [&] { driver.step(statement, *this); });
+}
+
 bool Session::perform(const Statement& statement, ObjectId /*fresh*/) {
   statement_ = &statement;
   if (plan_.enter(statement))
     oracles_.tell([&](auto& oracle) { oracle.applies = plan_.has(oracle.check_of_plan); });
   scene_.liveness.beginning(statement);
-  report_count_ = scene_.strays = 0;
+  report_count_ = scene_.strays = scene_.pressed = 0;
+  fulls_in_a_row_ = statement.op == Op::gc_full ? fulls_in_a_row_ + 1 : 0;
   had_say_ = heard_ = scene_.refused = false;
   const tenure_ref source = statement.op != Op::get_weak_root ? read_root(statement.source) : 0;
   operand_ = writes_field(statement.op)
@@ -81,21 +87,26 @@ bool Session::call(const Statement& statement, tenure_ref source) {
     case Op::unlock:
       if (source != 0) subject_.unlock(heap, source);
       break;
-    case Op::gc_minor:
-      letting_it_collect([&] { subject_.collect(heap, TENURE_MINOR); });
-      break;
     case Op::gc_full:
       collect_in_full();
       break;
+    case Op::gc_minor:
     case Op::gc_step:
-      letting_it_collect([&] { subject_.step(heap, amount); });
+    case Op::gc_after:
+    case Op::set_knob:
+    case Op::act:
+      letting_it_collect([&] { heap_.steer(statement, vocabulary); }, statement.op != Op::set_knob);
       break;
-    case Op::set_knob: {
-      const std::uint32_t knob = index_of(vocabulary.knobs, statement.word);
-      const std::uint32_t value = vocabulary.knobs[knob].value_in(statement).value_or(0);
-      letting_it_collect([&] { subject_.set_knob(heap, knob, value); }, false);
+    case Op::act_on:
+      letting_it_collect(
+          [&] { subject_.act(heap, index_of(vocabulary.actions, statement.word), source); });
       break;
-    }
+    case Op::press:
+      letting_it_collect([&] { press(statement); });
+      break;
+    case Op::switch_thread:
+      thread_ = index_of(vocabulary.threads, statement.word);
+      break;
     case Op::resize: {
       const Shape shape = with_length(graph_[operand_.id].shape, amount);
       return letting_it_collect([&] { return subject_.resize(heap, source, in_c(shape)); });
@@ -138,7 +149,8 @@ bool Session::call(const Statement& statement, tenure_ref source) {
 
 void Session::collect_in_full() {
   // Where a count can reach zero, any statement may have left a finalizer waiting.
-  if (!plan_.has(Check::layout) && plan_.has(Check::precision) && plan_.has(Check::looks))
+  if (!plan_.has(Check::layout) && plan_.has(Check::debts) && plan_.has(Check::looks) &&
+      fulls_in_a_row_ >= profile_.clearing_collections)
     scene_.liveness.begin_full(settled_ && !profile_.has(TENURE_COUNTS_REFERENCES));
   letting_it_collect([&] {
     subject_.collect(heap_.heap, TENURE_FULL);
@@ -148,7 +160,27 @@ void Session::collect_in_full() {
     scene_.liveness.debt.reset();
     plan_.excuse(Check::debts);
   }
+  if (scene_.refused) fulls_in_a_row_ = 0;
   settled_ = !scene_.refused && scene_.strays == 0;
+}
+
+// In ever larger batches, so that it stops soon after the collector has stirred, in few calls.
+void Session::press(const Statement& statement) {
+  // A collector that has been stopped would otherwise be given all the memory of the machine.
+  constexpr Bytes most_in_vain = 128 * mib;
+  const Bytes size = generous_size(statement.shape);
+  const std::uint64_t most = std::min(statement.amount, (most_in_vain - pressed_in_vain_) / size);
+  const auto progress = [](const tenure_usage& usage) {
+    return std::pair(usage.minor_collections + usage.full_collections, usage.phase);
+  };
+  for (std::uint64_t made = 0; made < most && progress(heap_.usage()) == progress(usage_);) {
+    const std::uint64_t batch = std::min(most - made, 16 + made / 2);
+    if (options_.position != nullptr) options_.position->beat();
+    inspector_.admit_strays(batch);
+    heap_.allocate_garbage(statement.shape, static_cast<std::uint32_t>(batch));
+    scene_.pressed = size * (made += batch);
+  }
+  pressed_in_vain_ += scene_.pressed;
 }
 
 void Session::register_root(const Statement& statement, tenure_ref ref) {

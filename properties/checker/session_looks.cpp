@@ -101,7 +101,8 @@ void Session::walk(const tenure_usage& usage, std::optional<Collection> after, I
 // a walk follows every chance that it had to. In a long one they take an eighth of the work.
 bool Session::may_guess() {
   const Fuel& fuel = driver_.fuel;
-  if (spent_on_guesses_ + fuel.walk() > 8192 + fuel.used() / 8) return false;
+  const Work at_once = profile_.has(TENURE_SLOW) ? 64 : 8192;
+  if (spent_on_guesses_ + fuel.walk() > at_once + fuel.used() / 8) return false;
   spent_on_guesses_ += fuel.walk();
   return true;
 }
@@ -120,10 +121,11 @@ void Session::check_effect(const Statement& statement, ObjectId fresh) {
   if (operand_.ref == 0) return;
   if (plan_.has(Check::looks)) {
     const Op op = statement.op;
-    const std::uint64_t count = op == Op::copy     ? statement.amount
-                                : op == Op::resize ? graph_[operand_.id].shape.refs
-                                : op == Op::store  ? 1
-                                                   : 0;
+    const std::uint64_t count = op == Op::copy ? statement.amount
+                                : op == Op::resize || op == Op::act_on
+                                    ? graph_[operand_.id].shape.refs
+                                : op == Op::store ? 1
+                                                  : 0;
     inspector_.check_fields(operand_.id, operand_.ref, statement.target_index,
                             static_cast<std::uint32_t>(count));
   }
@@ -141,9 +143,10 @@ void Session::count(const Statement& statement, std::uint64_t minors, std::uint6
     ++tally_.asked_fulls;
     if (fulls != 0) ++tally_.fulls_done;
   }
-  if (op == Op::allocate) tally_.unasked_collections += minors + fulls;
+  if (op == Op::allocate || op == Op::press) tally_.unasked_collections += minors + fulls;
   if (op == Op::allocate && !scene_.refused) ++(done_ ? tally_.allocations : tally_.refusals);
   Tally::Runtime& runtime = tally_.runtime;
+  if (subject_.phases != nullptr) ++runtime.phases[usage_.phase];
   if (op == Op::set_weak_root || op == Op::store_weak) ++runtime.weak_writes;
   for (const Notice& notice : seen_.notices)
     ++(notice.what == Notice::What::cleared ? runtime.cleared : runtime.finalized);
@@ -166,9 +169,14 @@ void Session::look(const Statement& statement, ObjectId fresh) {
   if (usage_.minor_collections < minors_before || usage_.full_collections < fulls_before) {
     heap_.impossible("a count of collections in usage() went down");
   }
+  const std::vector<Vocabulary::Name>& phases = profile_.vocabulary.phases;
+  if (usage_.phase != 0 && usage_.phase >= phases.size())
+    heap_.impossible(fmt::format("usage() gives phase {}, which `phases` lacks", usage_.phase));
+  seen_.phase = usage_.phase != 0 ? phases[usage_.phase].word : no_word;
   const std::uint64_t minors = usage_.minor_collections - minors_before;
   const std::uint64_t fulls = usage_.full_collections - fulls_before;
   if (auto& debt = scene_.liveness.debt) debt->settled &= minors == 0 && fulls == 1;
+  if (minors + fulls != 0) pressed_in_vain_ = 0;
   copy_totals(usage_, seen_);
   const bool has_policy = plan_.has(Check::policy);
   seen_.collected = minors + fulls + report_count_ > 0 || (heard_ && !has_policy);

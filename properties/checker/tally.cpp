@@ -21,6 +21,7 @@ Tally& Tally::operator+=(const Tally& other) {
   add(omissions, other.omissions);
   add(runtime.calls_done, other.runtime.calls_done);
   add(runtime.calls_failed, other.runtime.calls_failed);
+  add(runtime.phases, other.runtime.phases);
   cases += other.cases;
   steps += other.steps;
   minor_collections += other.minor_collections;

@@ -18,7 +18,7 @@ struct Tally : TraceCounts {
   std::uint64_t steps = 0;
   std::uint64_t minor_collections = 0;
   std::uint64_t full_collections = 0;
-  std::uint64_t unasked_collections = 0;  // that the subject started by itself, inside a `new`
+  std::uint64_t unasked_collections = 0;  // that the subject started by itself, as it allocated
   std::uint64_t allocations = 0;
   std::uint64_t refusals = 0;    // a `new` that ran out of memory
   std::uint64_t skipped = 0;     // statements that could not run, each time
@@ -34,6 +34,7 @@ struct Tally : TraceCounts {
     // By Op: the calls other than `new` that may fail, and were not refused memory.
     std::array<std::uint64_t, forms.size()> calls_done{};
     std::array<std::uint64_t, forms.size()> calls_failed{};
+    std::array<std::uint64_t, most_phases> phases{};  // the steps that ended in each
     std::uint64_t weak_writes = 0;
     std::uint64_t cleared = 0;
     std::uint64_t finalizers = 0;

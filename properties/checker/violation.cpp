@@ -40,6 +40,8 @@ constexpr std::array<Wording, rule_count> wordings{{
     {"finalized-when-dead", "a finalizer runs at most once, and only after its object has died"},
     {"finalizer-runs", "a full collection has the finalizers of dead objects run"},
     {"pinned-stays", "a pinned object does not move"},
+    {"heap-verifies", "the runtime's own verifier finds nothing wrong"},
+    {"keeps-pace", "a collection starts before the heap has outgrown the stated pace"},
     {"expect", "the scenario's expect lines hold"},
     {"log", "the log has one whole line for each step of its scenario"},
     {"contract", "the adapter keeps to subject.h"},

@@ -41,6 +41,8 @@ enum class Rule : std::uint8_t {
   finalized_when_dead,
   finalizer_runs,
   pinned_stays,
+  heap_verifies,
+  keeps_pace,
   // The rest.
   expectation,
   log,

@@ -64,9 +64,7 @@ class Builder {
 
   [[nodiscard]] Work work() const { return machine_.fuel().used() + surcharge_; }
   [[nodiscard]] Work work_left() const { return limit_ - std::min(limit_, work()); }
-  [[nodiscard]] Work work_of_collection() const {
-    return machine_.fuel().walk() + (profile.has(TENURE_IS_JVM) ? jvm_collection : 0);
-  }
+  [[nodiscard]] Work work_of_collection() const { return machine_.fuel().walk() + overhead_; }
   // Lets `body` write, with this much work left.
   template <class Body>
   void within(Work allowance, Body body) {
@@ -114,15 +112,15 @@ class Builder {
   Variable table = no_variable;  // the latest large array, which gets more than its share
 
  private:
-  // A JVM is another process, which takes as long to report a collection as this many steps do.
-  static constexpr Work jvm_collection = 4096;
-
   bool run(const Statement& statement);
   std::size_t replay(std::size_t first, std::uint64_t round);
   std::uint64_t close_loop(std::size_t first, std::uint64_t most_rounds);
 
   Scenario scenario_;
   Machine machine_;
+  // A collection takes as long as this many steps do, even of an empty heap: a JVM is another
+  // process, and an interpreter has many objects of its own.
+  Work overhead_ = profile.has(TENURE_IS_JVM) ? 4096 : (profile.has(TENURE_SLOW) ? 32 : 0);
   Work surcharge_ = 0;
   Work limit_ = unlimited;
   std::uint32_t common_;

@@ -14,14 +14,18 @@ void draw_runtime_habits(Builder& b, std::uint32_t left_out) {
   // Only a scenario without these is held to a policy.
   const bool plain = dice.one_in(b.profile.claims != 0 ? 2 : 8);
   habits.capabilities = b.profile.capabilities;
-  for (const Capability each : {steps, knobs, types, ways, root_kinds, resizing, pins, weak_roots,
-                                weak_entries, finalizers, refusals}) {
+  for (const Capability each :
+       {steps, knobs, types, ways, root_kinds, resizing, pins, weak_roots, weak_entries, finalizers,
+        refusals, actions, threads, inner_collections}) {
     if (!b.profile.can(each)) continue;
     const bool mostly = each == steps || each == knobs || each == ways;
     if (plain || dice.one_in(mostly ? 5 : 2) || (left_out & bit_of(each)) != 0)
       habits.capabilities &= ~bit_of(each);
   }
   if (!habits.uses(finalizers)) habits.capabilities &= ~bit_of(resurrection);
+  // Elsewhere a loop of `new` is cheap enough, and has each allocation checked.
+  if (!b.profile.has(TENURE_SLOW) && b.plan.measures.period < 2 * mib)
+    habits.capabilities &= ~bit_of(pressing);
 
   const auto rarity = [&](Capability needed, std::initializer_list<std::uint32_t> choices) {
     const std::uint32_t drawn = habits.uses(needed) ? dice.pick(choices) : 0;
@@ -35,6 +39,8 @@ void draw_runtime_habits(Builder& b, std::uint32_t left_out) {
   habits.finalizer_rarity = rarity(finalizers, {0, 0, 2, 8});
   habits.refusal_rarity = rarity(refusals, {0, 0, 1, 2, 8});
   habits.root_rarity = rarity(root_kinds, {0, 0, 1, 4});
+  habits.thread_rarity = rarity(threads, {4, 16, 64});
+  habits.ambush_rarity = rarity(inner_collections, {0, 2, 4, 16});
   if (habits.uses(steps)) {
     habits.step_work = dice.one_in(2) ? 0 : dice.scaled(0, dice.pick({8, 256, 4096}));
     habits.steps_in_long_loops = dice.one_in(b.plan.measures.steps_in_a_cycle < 8 ? 8 : 2);
@@ -67,11 +73,16 @@ void draw_habits(Builder& b, std::uint32_t left_out) {
   const Bytes period = b.plan.measures.period;
   if (period != 0 && dice.one_in(2 + period / (must_wait ? mib : 256 * kib)))
     habits.provocations = 2 + (must_wait ? 64 * mib : 4 * mib) / period;
+  // Beside the steps of a slow subject, garbage in bulk costs little.
+  if (b.profile.has(TENURE_SLOW)) habits.provocations = dice.pick({0, 2, 8});
 }
 
 bool write_coloured(Builder& b, const Statement& plain) {
   const Habits& habits = b.habits;
   const auto happens = [&](std::uint64_t rarity) { return rarity != 0 && b.dice.one_in(rarity); };
+  const auto write_drawn = [&](Op op) {
+    if (const auto statement = draw(b, {.op = op})) b.write(*statement);
+  };
   const Op op = plain.op;
   Statement coloured = plain;
   if (!is_beyond_policy(plain)) {
@@ -82,13 +93,20 @@ bool write_coloured(Builder& b, const Statement& plain) {
       give_entries(b, coloured, b.dice.between(1, 4));
   }
   // A call asks for memory a few times at most, and each request is a place to collect or to fail.
-  const bool asks_for_memory = op == Op::allocate || op == Op::resize || op == Op::store_weak ||
-                               adds_finalizer(op) || (op == Op::store && coloured.word != no_word);
+  const bool asks_for_memory = op == Op::allocate || op == Op::resize || op == Op::act_on ||
+                               op == Op::store_weak || adds_finalizer(op) ||
+                               (op == Op::store && coloured.word != no_word);
   if (asks_for_memory && !habits.spares_structures && happens(habits.refusal_rarity)) {
     b.write({.op = Op::refuse,
              .source_index = b.dice.pick({0U, 0U, 1U, 1U, 2U, 3U}),
              .amount = b.dice.pick({1U, 1U, 2U})});
   }
+  if (asks_for_memory && happens(habits.ambush_rarity)) write_drawn(Op::gc_after);
+  // A collection treats the thread that runs it apart from the others.
+  const bool collects = op == Op::gc_minor || op == Op::gc_full;
+  if (op != Op::switch_thread &&
+      happens(collects ? std::min(habits.thread_rarity, 2U) : habits.thread_rarity))
+    write_drawn(Op::switch_thread);
   if (!b.write(coloured) && (coloured == plain || !b.write(plain))) return false;
 
   if (op == Op::allocate && plain.target != no_variable && happens(habits.finalizer_rarity))

@@ -15,14 +15,16 @@ struct Habits {
     return (capabilities & bit_of(capability)) != 0;
   }
   [[nodiscard]] bool uses(const Form& form) const {
-    return form.op == Op::look_off || form.op == Op::look_on ? looks_away : uses(form.needs);
+    return form.op == Op::look_off || form.op == Op::look_on
+               ? looks_away
+               : uses(form.needs) && uses(form_of(form.deed).needs);
   }
 
   std::uint32_t capabilities = 0;  // of the subject's
   bool looks_away = false;
 
   // Running totals of the weights of the moves, and of the light ones alone.
-  using Mix = std::array<std::int16_t, 48>;
+  using Mix = std::array<std::int16_t, 56>;
   Mix all_moves{};
   Mix light_moves{};
 
@@ -40,7 +42,9 @@ struct Habits {
   std::uint32_t finalizer_rarity = 0;
   std::uint32_t refusal_rarity = 0;
   std::uint32_t root_rarity = 0;
-  bool colours = false;  // any of those is not 0
+  std::uint32_t thread_rarity = 0;
+  std::uint32_t ambush_rarity = 0;  // `gc after`
+  bool colours = false;             // any of those is not 0
   bool steps_in_long_loops = false;
   bool spares_structures = false;  // no habit moves a store or makes a call fail
   std::uint64_t step_work = 0;     // of most steps

@@ -70,13 +70,14 @@ struct Turn {
 // Each level has four times the budget of the one below, and a third of the cases. The fifth is
 // enough for counts past 65,536. A sixth joins in once a search has gone on for a minute or so.
 Turn turn_of(std::uint64_t n, const Profile& profile) {
-  const int highest = n < 6000 ? 4 : 5;
+  const bool is_slow = profile.has(TENURE_SLOW);
+  const int highest = (n < 6000 ? 4 : 5) - (is_slow ? 1 : 0);
   int level = 0;
   for (++n; level < highest && n % 3 == 0; n /= 3) ++level;
   const std::uint64_t earlier = level == highest ? n - 1 : n - 1 - n / 3;
   // Starting a process costs as much as a long case does.
   if (profile.has(TENURE_PROCESS_PER_CASE)) level = std::min(level + 2, 4);
-  return {Work{8192} << 2 * level, earlier};
+  return {Work{is_slow ? 1024U : 8192U} << 2 * level, earlier};
 }
 
 // A refusal is excused by the room that young may need, so a heap to be filled has little of that.
@@ -263,7 +264,7 @@ void write_long_case(Builder& b, Cast& cast, Scale scale, bool is_chain, const D
   // Else each link would have entries or a finalizer, at several times the cost.
   if (is_chain) b.habits.weak_rarity = b.habits.finalizer_rarity = 0;
   // Far fewer rounds or members than this would show nothing.
-  constexpr Work least_work = 64 * kib;
+  const Work least_work = std::min(8 * budget, 64 * kib);
   b.within(std::max(2 * budget, least_work), [&] {
     switch (scale.large) {
       case Large::rounds:

@@ -38,6 +38,8 @@ void some_statement_often(Builder& b) {
   play_repeatedly(b, op, b.dice.scaled(9, 33));
 }
 
+void press(Builder& b) { play(b, {.op = Op::press}); }
+
 void any_finalizer(Builder& b) {
   const Variable variable = any_referent(b);
   add_finalizer(b, variable);
@@ -80,6 +82,10 @@ constexpr std::array move_table = [] {
       Move{store_entry, 100, light, weak_entries},
       Move{chain_entries, 8, light, weak_entries},
       Move{any_finalizer, 70, light, finalizers},
+      plainly<Op::act>(16),
+      plainly<Op::act_on>(50),
+      plainly<Op::switch_thread>(10),
+      Move{press, 16, heavy, pressing},
       Move{new_table, 20, heavy},
       Move{copy_into_table, 4, heavy},
       Move{flood_table, 3, heavy},
@@ -152,9 +158,13 @@ void make_each_light_move(Builder& b) {
 }
 
 Op any_light_op(Builder& b) {
+  // Later rows count only where they are of use, so that a seed keeps its cases as the table grows.
+  std::size_t rows = forms.size();
+  while (forms[rows - 1].op > Op::expect_used && !b.habits.uses(forms[rows - 1])) --rows;
   while (true) {
-    const Form& form = forms[b.dice.below(forms.size())];
-    if (is_step(form.op) && !asks_heap(form.op) && b.habits.uses(form)) return form.op;
+    const Form& form = forms[b.dice.below(rows)];
+    if (is_step(form.op) && !asks_heap(form.op) && form.op != Op::press && b.habits.uses(form))
+      return form.op;
   }
 }
 

@@ -87,21 +87,51 @@ bool draw_variables(Builder& b, const Form& form, Statement& statement) {
   return true;
 }
 
+// One that is done on such an object, or on none. It is no_word if there is no such action.
+Word any_action(Builder& b, tenure_sorts sort) {
+  const auto& actions = b.profile.vocabulary.actions;
+  Word found = no_word;
+  try_each(any_row(b, actions.size()), actions.size(), [&](std::size_t row) {
+    const tenure_sorts objects = actions[row].objects;
+    if (objects == sort || (objects & sort) != 0) found = actions[row].word;
+    return found != no_word;
+  });
+  return found;
+}
+
+// Of the statements that steer the collector.
+Statement any_deed(Builder& b, Op op, Variable source) {
+  Dice& dice = b.dice;
+  const Vocabulary& vocabulary = b.profile.vocabulary;
+  if (op == Op::gc_step) return any_step(b);
+  if (op == Op::gc_after) return {.op = op, .amount = dice.scaled(0, dice.pick({3, 64}))};
+  if (op == Op::press) return any_pressure(b, dice.scaled(kib, 16 * mib));
+  if (op == Op::set_knob) {
+    // A switch of mode disturbs more than a change of pace.
+    const auto& knobs = vocabulary.knobs;
+    const Vocabulary::Knob& one = knobs[dice.below(knobs.size())];
+    return any_setting(one.values.empty() ? knobs[dice.below(knobs.size())] : one, dice);
+  }
+  if (op == Op::switch_thread)
+    return {.op = op, .word = vocabulary.threads[dice.below(vocabulary.threads.size())].word};
+  const tenure_sorts sort = op == Op::act_on ? vocabulary.sort_of(b.object_in(source)) : 0;
+  return {.op = op, .word = any_action(b, sort)};
+}
+
 }  // namespace
 
 std::optional<Statement> draw(Builder& b, Statement statement) {
   using enum Operand;
   const Form& form = form_of(statement.op);
   Dice& dice = b.dice;
-  if (!b.profile.can(form.needs)) return std::nullopt;
-  if (form.has(work)) return any_step(b);
-  if (form.has(knob)) {
-    // A switch of mode disturbs more than a change of pace.
-    const auto& knobs = b.profile.vocabulary.knobs;
-    const Vocabulary::Knob& one = knobs[dice.below(knobs.size())];
-    return any_setting(one.values.empty() ? knobs[dice.below(knobs.size())] : one, dice);
+  if (!b.profile.can(form) || !draw_variables(b, form, statement)) return std::nullopt;
+  if (form.has(work, name) || form.op == Op::press) {
+    Statement deed = any_deed(b, form.deed, statement.source);
+    if (form.has(name) && deed.word == no_word) return std::nullopt;
+    deed.op = form.op;
+    if (form.has(source)) deed.source = statement.source;
+    return deed;
   }
-  if (!draw_variables(b, form, statement)) return std::nullopt;
   if (form.has(from)) statement.source_index = index_to_read(b, form.source, statement.source);
   if (form.has(to)) {
     statement.target_index = has_entries(form.holder)
@@ -188,6 +218,14 @@ Shape shape_of_size(Builder& b, Bytes size) {
 Statement any_step(Builder& b) {
   const std::uint64_t work = b.dice.one_in(16) ? b.dice.scaled(0, 1U << 30U) : b.habits.step_work;
   return {.op = Op::gc_step, .amount = b.dice.one_in(4) ? b.dice.scaled(0, work) : work};
+}
+
+// A collector may go by the number of objects, by their bytes, or by those with references alone.
+Statement any_pressure(Builder& b, Bytes volume) {
+  const Bytes most = std::max<Bytes>(volume >> 16U, b.dice.pick({16, 256, 4096}));
+  const Kind kind = b.dice.pick({Kind::byte_array, Kind::ref_array, Kind::ref_array});
+  const Shape shape = shape_of_length(kind, b.dice.scaled(most / 16, most), b.profile, b.dice);
+  return {.op = Op::press, .shape = shape, .amount = 1 + volume / (32 + length_of(shape))};
 }
 
 Statement any_setting(const Vocabulary::Knob& knob, Dice& dice) {

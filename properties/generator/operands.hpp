@@ -21,6 +21,8 @@ Shape small_shape(Builder& b);
 // It takes exactly this many bytes, if any shape does.
 Shape shape_of_size(Builder& b, Bytes size);
 Statement any_step(Builder& b);
+// A `press` of up to about so many bytes.
+Statement any_pressure(Builder& b, Bytes volume);
 Statement any_setting(const Vocabulary::Knob& knob, Dice& dice);
 
 // The clauses. Each leaves the statement as it is if the subject has none that suits it.

@@ -36,6 +36,10 @@ void leave_in_old(Builder& b, Bytes free) {
 
 // With small objects, since a large one may have a space of its own.
 void provoke(Builder& b) {
+  if (b.habits.uses(Capability::pressing)) {
+    b.add(any_pressure(b, std::max(4 * b.plan.measures.period, 32 * mib)));
+    return;
+  }
   const Bytes period = std::max(b.plan.measures.period, b.free_in(Space::eden));
   const Statement garbage = eden_filler(b, b.dice.scaled(512, 4 * kib));
   const Bytes size = b.profile.layout.size_of(at_most(garbage.shape, b.plan.longest_object));

@@ -135,10 +135,13 @@ void chain_entries(Builder& b) {
 }
 
 void add_finalizer(Builder& b, Variable variable) {
-  const Op op =
-      b.dice.pick({Op::finalize, Op::finalize, Op::finalize_and_assign, Op::finalize_and_assign,
-                   Op::finalize_and_store, Op::finalize_and_allocate, Op::finalize_and_collect});
-  if (!play(b, {.op = op, .source = variable})) play(b, {.op = Op::finalize, .source = variable});
+  const Op reentry = b.dice.pick({Op::finalize_and_collect_young, Op::finalize_and_step,
+                                  Op::finalize_and_set, Op::finalize_and_act});
+  const Op op = b.dice.pick({Op::finalize, Op::finalize, Op::finalize_and_assign,
+                             Op::finalize_and_assign, Op::finalize_and_store,
+                             Op::finalize_and_allocate, Op::finalize_and_collect, reentry});
+  if (!b.habits.uses(form_of(op)) || !play(b, {.op = op, .source = variable}))
+    play(b, {.op = Op::finalize, .source = variable});
 }
 
 // A collector traces from these in phases of their own, which must cope with as much as the first.
@@ -180,7 +183,8 @@ void close_runtime(Builder& b) {
     b.dice.one_in(3) ? finish_cycle(b) : many_steps(b);
   if (b.graph().ties().empty() || b.dice.one_in(2)) return;
   for (std::uint64_t count = b.dice.below(4U); count > 0; --count) drop(b);
-  b.repeat(b.dice.between(1, 3), {.op = Op::gc_full});
+  b.repeat(b.dice.below(3U) + std::clamp(b.profile.clearing_collections, 1U, 16U),
+           {.op = Op::gc_full});
 }
 
 }  // namespace tenure::generator

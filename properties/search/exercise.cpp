@@ -30,6 +30,11 @@ std::vector<Shortfall> hardly_exercised(const Tally& tally, const Cases& cases,
   expect(0.02, {"finalizers", runtime.finalized, runtime.finalizers, "that were added ran"});
   expect(0.02, {"refused memory", runtime.refused_steps, runtime.refuses,
                 "`refuse` statements led to a refusal"});
+  const auto& phases = profile.vocabulary.phases;
+  for (std::size_t phase = 1; phase < phases.size(); ++phase) {
+    expect(0.001, {"the phase " + name_of(phases[phase].word), runtime.phases.at(phase),
+                   tally.steps, "steps stopped in it"});
+  }
   if (!profile.has_usage) return shortfalls;
 
   const std::uint64_t collections = tally.minor_collections + tally.full_collections;

@@ -1,6 +1,7 @@
 // What a search hardly made the subject do, so that its pass says little about it.
 #pragma once
 
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -12,7 +13,7 @@ namespace tenure {
 
 // "minor collections": 12 of 3,000 "collections were minor ones"
 struct Shortfall {
-  std::string_view what;
+  std::string what;
   std::uint64_t count;
   std::uint64_t of;
   std::string_view measure;

@@ -54,8 +54,9 @@ OpSet ops_named(const std::string& name) {
   OpSet ops;
   for (const Form& form : forms) {
     const bool stores = form.has(Operand::holder) && form.needs != Capability::weak_entries;
-    ops[static_cast<std::size_t>(form.op)] =
-        is_in_family(form.name, name) || (name == "store" && stores);
+    ops[static_cast<std::size_t>(form.op)] = is_in_family(form.name, name) ||
+                                             is_in_family(form_of(form.deed).name, name) ||
+                                             (name == "store" && stores);
   }
   return ops;
 }
@@ -91,7 +92,7 @@ LeaveOut all_named(const std::string& name) {
         each.weakness = Weakness::none;
         each.amount = 0;
       }
-      if (each.word == word && each.op == Op::set_knob) return false;
+      if (each.word == word && form_of(each.op).has(Operand::name)) return false;
       if (each.word == word) each.word = no_word;
       return !ops[static_cast<std::size_t>(each.op)];
     });
@@ -107,7 +108,7 @@ Vocabulary::Value knob_value(const std::string& text) {
 LeaveOut knob_at(Word knob, Vocabulary::Value value) {
   return [=](Scenario& scenario) {
     return edit_each(scenario, [&](const Statement& each) {
-      return each.op != Op::set_knob || each.word != knob ||
+      return form_of(each.op).deed != Op::set_knob || each.word != knob ||
              Vocabulary::Value{each.setting, each.amount} != value;
     });
   };
@@ -265,12 +266,14 @@ void require_known(const Ingredient& ingredient, const Profile& profile) {
   if (ops_named(name).any() || setting_named(name) || knob != nullptr ||
       row_for(vocabulary.types, word) != nullptr || row_for(vocabulary.ways, word) != nullptr ||
       row_for(vocabulary.root_kinds, word) != nullptr ||
+      row_for(vocabulary.actions, word) != nullptr ||
+      row_for(vocabulary.threads, word) != nullptr ||
       std::ranges::any_of(all_weaknesses,
                           [&](Weakness each) { return names_weakness(name, each); }))
     return;
   std::vector<std::string_view> statements;
   for (const Form& form : forms) {
-    if (is_step(form.op) && profile.can(form.needs)) statements.push_back(form.name);
+    if (is_step(form.op) && profile.can(form)) statements.push_back(form.name);
   }
   throw InputError(fmt::format("cannot leave out {}: subject {} has the statements {}{}{}", name,
                                profile.name, fmt::join(statements, ", "),

@@ -99,8 +99,9 @@ class Trials {
       const Response response = run(cramped, {{.op = Op::repeat, .amount = total / 256},
                                               new_bytes(no_variable, 224),
                                               {.op = Op::end}});
-      if (response.own_collections < (total == most_tried ? 1 : 4)) continue;
-      const Bytes period = round_up(total / response.own_collections, kib);
+      const bool is_last = total == most_tried && response.refusals == 0 && !is_too_dear_;
+      if (response.own_collections < (total == most_tried ? 1 : 4) && !is_last) continue;
+      const Bytes period = round_up(total / std::max<Bytes>(response.own_collections, 1), kib);
       if (period > 2 * cramped.total()) found_.period = period + round_down(period / 8, kib);
       return;
     }
@@ -194,9 +195,10 @@ class Trials {
 }  // namespace
 
 Measured measure(const RunTrial& run, const Plan& plan) {
-  // The model is exact, and a process for each trial would take minutes.
+  // The model is exact, and a process for each trial would take minutes, as would slow steps.
   const Profile& profile = plan.profile;
-  if (profile.follows_model() || profile.has(TENURE_IS_JVM | TENURE_PROCESS_PER_CASE)) return {};
+  if (profile.follows_model() || profile.has(TENURE_IS_JVM | TENURE_PROCESS_PER_CASE | TENURE_SLOW))
+    return {};
   return Trials(run, plan).run();
 }
 

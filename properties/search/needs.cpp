@@ -79,17 +79,19 @@ void add_siblings(const Scenario& shrunk, const Statement& one, const Vocabulary
     }));
   };
   const auto try_words = [&](Op op, const auto& rows) {
-    for (std::size_t i = 0; i < rows.size() && one.op == op && one.word != no_word; ++i)
+    for (std::size_t i = 0; i < rows.size() && deed_of(one).op == op && one.word != no_word; ++i)
       vary([&](Statement& each) { each.word = rows[i].word; });
   };
   try_words(Op::allocate, vocabulary.types);
   try_words(Op::store, vocabulary.ways);
   try_words(Op::assign, vocabulary.root_kinds);
+  for (const Op op : {Op::act, Op::act_on}) try_words(op, vocabulary.actions);
+  try_words(Op::switch_thread, vocabulary.threads);
   for (const Weakness weakness : all_weaknesses) {
     if (one.weakness != Weakness::none) vary([&](Statement& each) { each.weakness = weakness; });
   }
   const Vocabulary::Knob* knob = row_for(vocabulary.knobs, one.word);
-  if (one.op != Op::set_knob || knob == nullptr) return;
+  if (deed_of(one).op != Op::set_knob || knob == nullptr) return;
   for (const Vocabulary::Value& value : knob->values) {
     vary([&](Statement& each) {
       each.setting = value.setting;

@@ -15,7 +15,7 @@ std::optional<Statement> recast(const Statement& statement, const Form& form) {
   if (collects(form.op) && collects(statement.op)) return plain;
   if (assigns(form.op) != assigns(statement.op) ||
       (form.has(source) && statement.source == no_variable) ||
-      (form.has(holder, named) && statement.target == no_variable) || form.has(knob) ||
+      (form.has(holder, named) && statement.target == no_variable) || form.has(name) ||
       form.has(source, value) !=
           (form_of(statement.op).has(source, value) && form.op != Op::allocate))
     return std::nullopt;

@@ -27,6 +27,12 @@ bool reclaims(const Profile& profile) {
   return profile.has(TENURE_RECLAIMS) || profile.follows_model();
 }
 
+bool clears(const Profile& profile) {
+  using enum Capability;
+  return profile.is_precise() || profile.clearing_collections != 0 ||
+         !can<weak_roots, weak_entries, finalizers>(profile);
+}
+
 constexpr std::array<CheckRow, check_count> check_rows{{
     {Check::safety, always},
     {Check::collections, [](const Profile& p) { return p.has_usage; },
@@ -49,16 +55,25 @@ constexpr std::array<CheckRow, check_count> check_rows{{
      "that a steady loop stops growing in {} step{} (after a statement that may hold memory for "
      "good)"},
     {Check::bounded_memory, reclaims, nullptr,
-     "bounded memory in {} step{} (after `set`, `pin`, `resize`, `weak` or `finalize`, which may "
+     "bounded memory in {} step{} (after `set`, `do`, `pin`, `resize`, `weak` or `finalize`, which "
+     "may "
      "hold any amount)"},
+    {Check::debts, clears,
+     "that weak references are cleared and finalizers run (no clearing_collections)",
+     "what {} full collection{} owed to weak references and finalizers (memory was short)"},
+    {Check::verifier, [](const Profile& p) { return p.has_verifier; },
+     "the runtime's own invariants (no verify)"},
+    {Check::pacing, [](const Profile& p) { return p.has(TENURE_PACED) || p.claims != 0; },
+     "when collections start (no TENURE_PACED)",
+     "the pace at {} allocation{} (pace_percent was 0)"},
     {Check::policy, [](const Profile& p) { return p.claims != 0; }, "the policy (no claims)",
      "the policy in {} step{} (after a statement that no policy knows of)"},
     {Check::layout, always},
     {Check::looks, always, nullptr, "the heap after {} step{} (`look off`)"},
     {Check::lapses, always, nullptr,
      "whether {} object{} had lapsed (in a large graph, with many weak reads or finalizers)"},
-    {Check::debts, always, nullptr,
-     "what {} full collection{} owed to weak references and finalizers (memory was short)"},
+    {Check::stale_roots, always, nullptr,
+     "that {} dead object{} went in a full collection (stale_roots may have held them)"},
     {Check::identity, always, nullptr,
      "the identity of {} object{} (handles with no payload, in a large graph)"},
     {Check::footprint, always, nullptr,
@@ -79,9 +94,10 @@ constexpr std::array claim_names{"Eden first",
                                  "the promotion guarantee",
                                  "sliding order and dead wood"};
 
-Capability capability_of(const Statement& statement) {
-  if (statement.weakness != Weakness::none) return Capability::weak_entries;
-  return adds_finalizer(statement.op) ? Capability::finalizers : form_of(statement.op).needs;
+std::uint32_t capabilities_of(const Statement& statement) {
+  if (statement.weakness != Weakness::none) return bit_of(Capability::weak_entries);
+  return bit_of(form_of(deed_of(statement).op).needs) |
+         (adds_finalizer(statement.op) ? bit_of(Capability::finalizers) : 0);
 }
 
 }  // namespace
@@ -103,7 +119,7 @@ bool CheckPlan::revise(const Statement& statement) {
   if (ends_policy(statement, profile_))
     active_ &= ~(bit(Check::policy) | bit(Check::remembered_set) | bit(Check::layout));
   for (const Check check : {Check::steady_memory, Check::bounded_memory}) {
-    if ((capabilities_that_end(check, profile_) & bit_of(capability_of(statement))) != 0)
+    if ((capabilities_that_end(check, profile_) & capabilities_of(statement)) != 0)
       active_ &= ~bit(check);
   }
   if (statement.op == Op::look_off) active_ &= ~bit(Check::looks);
@@ -124,7 +140,8 @@ bool ends_policy(const Statement& statement, const Profile& profile) {
 std::uint32_t capabilities_that_end(Check check, const Profile& profile) {
   using enum Capability;
   const bool owes = check == Check::steady_memory && profile.is_precise();
-  return bit_of(knobs) | bit_of(pins) | bit_of(resizing) | (owes ? 0 : bit_of(weak_entries)) |
+  return bit_of(knobs) | bit_of(actions) | bit_of(pins) | bit_of(resizing) |
+         (owes ? 0 : bit_of(weak_entries)) |
          (owes && !profile.has(TENURE_ORDERED_FINALIZERS) ? 0 : bit_of(finalizers));
 }
 

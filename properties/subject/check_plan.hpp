@@ -25,12 +25,15 @@ enum class Check : std::uint8_t {
   precision,
   steady_memory,
   bounded_memory,
+  debts,  // what a full collection owes to weak references and finalizers
+  verifier,
+  pacing,
   policy,
   layout,  // objects have their declared sizes, and die only by the plain rules
   looks,
   // These are only ever excused.
   lapses,
-  debts,
+  stale_roots,
   identity,
   footprint,
   refusals,

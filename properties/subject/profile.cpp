@@ -33,6 +33,11 @@ bool names(const tenure_subject& subject) {
   return subject.*Member != nullptr && (subject.*Member)->name != nullptr;
 }
 
+bool has_other_threads(const tenure_subject& subject) {
+  const char* const* names = subject.threads;
+  return names != nullptr && names[0] != nullptr && names[1] != nullptr;
+}
+
 constexpr std::array offers{
     Offer{Capability::minor_on_request,
           [](const tenure_subject& s) { return (s.traits & TENURE_NO_MINOR_ON_REQUEST) == 0; },
@@ -67,6 +72,15 @@ constexpr std::array offers{
     Offer{Capability::refusals,
           [](const tenure_subject& s) { return (s.traits & TENURE_ASKS_TO_ALLOCATE) != 0; },
           "cannot be refused memory", "refused memory (no TENURE_ASKS_TO_ALLOCATE)"},
+    Offer{Capability::actions, names<&tenure_subject::actions>, "has no actions",
+          "the runtime's other calls (no actions)"},
+    Offer{Capability::threads, has_other_threads, "has no other threads",
+          "other threads (no threads)"},
+    Offer{Capability::inner_collections, supplies<&tenure_subject::collect_after>,
+          "cannot be made to collect at a given allocation",
+          "collections at chosen allocations (no collect_after)"},
+    Offer{Capability::pressing, [](const tenure_subject& s) { return s.claims == 0; },
+          "has `claims`, which go by each allocation: use `repeat` and `new`"},
     Offer{Capability::spaces, supplies<&tenure_subject::claims>,
           "reports no spaces or ages to expect"},
 };
@@ -96,6 +110,9 @@ void check_functions(const tenure_subject& subject) {
   if (subject.types != nullptr) require(subject.allocate_as, "allocate_as", "`types`");
   if (subject.ways != nullptr) require(subject.store_by, "store_by", "`ways`");
   if (subject.knobs != nullptr) require(subject.set_knob, "set_knob", "`knobs`");
+  if (subject.actions != nullptr) require(subject.act, "act", "`actions`");
+  if (subject.threads != nullptr) require(subject.run_on, "run_on", "`threads`");
+  if (subject.phases != nullptr) require(subject.usage, "usage", "`phases`");
   if (subject.root_kinds != nullptr) {
     require(subject.add_root, "add_root", "`root_kinds`");
     require(subject.read_root, "read_root", "`root_kinds`");
@@ -126,6 +143,7 @@ void check_functions(const tenure_subject& subject) {
     require(subject.add_finalizer, "add_finalizer", "run_finalizers()");
   if ((subject.traits & TENURE_RECLAIMS) != 0) require(subject.usage, "usage", "TENURE_RECLAIMS");
   if ((subject.traits & TENURE_PRECISE) != 0) require(subject.usage, "usage", "TENURE_PRECISE");
+  if ((subject.traits & TENURE_PACED) != 0) require(subject.usage, "usage", "TENURE_PACED");
   if (subject.claims != 0 || subject.remembers != nullptr) {
     const char* by = subject.claims != 0 ? "`claims`" : "remembers()";
     require(subject.usage, "usage", by);
@@ -192,7 +210,7 @@ Profile profile_of(const tenure_subject* described) {
   if (subject.unavailable != nullptr) {
     throw InputError(fmt::format("subject {} cannot run: {}", subject.name, subject.unavailable));
   }
-  if (subject.claims > TENURE_WHOLE_POLICY || subject.traits >= 2 * TENURE_COUNTS_REFERENCES) {
+  if (subject.claims > TENURE_WHOLE_POLICY || subject.traits >= 2 * TENURE_UNIFORM_PAYLOADS) {
     throw InputError(fmt::format("subject {} sets unknown bits in `{}`", subject.name,
                                  subject.claims > TENURE_WHOLE_POLICY ? "claims" : "traits"));
   }
@@ -207,7 +225,12 @@ Profile profile_of(const tenure_subject* described) {
       .has_usage = subject.usage != nullptr,
       .has_snapshot = subject.snapshot != nullptr,
       .has_remembered_set = subject.remembers != nullptr,
-      .validates_references = subject.is_object != nullptr || subject.snapshot != nullptr};
+      .validates_references = subject.is_object != nullptr || subject.snapshot != nullptr,
+      .has_verifier = subject.verify != nullptr};
+  if (!profile.is_precise()) {
+    profile.clearing_collections = subject.clearing_collections;
+    profile.stale_roots = subject.stale_roots;
+  }
   for (const Offer& offer : offers) {
     if (offer.is_made_by(subject)) profile.capabilities |= bit_of(offer.capability);
   }
@@ -231,13 +254,14 @@ std::optional<std::string> Profile::obstacle(const Settings& settings) const {
 
 std::optional<std::string> Profile::lack(const Statement& statement) const {
   std::optional<std::string> why;
-  if (const Capability needed = form_of(statement.op).needs; !can(needed)) {
+  if (const Form& form = form_of(statement.op); !can(form)) {
+    const Capability needed = can(form.needs) ? form_of(form.deed).needs : form.needs;
     why = std::ranges::find(offers, needed, &Offer::capability)->lack;
   } else if (statement.shape.kind == Kind::instance && statement.word == no_word &&
              has(TENURE_NO_INSTANCES)) {
     why = "has only arrays";
   } else {
-    why = vocabulary.lack(statement);
+    why = vocabulary.lack(deed_of(statement));
   }
   return why ? std::optional(fmt::format("subject {} {}", name, *why)) : std::nullopt;
 }

@@ -30,6 +30,9 @@ struct Profile {
   bool has_snapshot = false;
   bool has_remembered_set = false;
   bool validates_references = false;
+  bool has_verifier = false;
+  std::uint32_t clearing_collections = 0;  // as in subject.h; a precise subject needs neither
+  std::uint32_t stale_roots = 0;
 
   // Learned by opening it, so that generators can aim. A capacity is 0 unless it is built in.
   Capacities fixed_capacities;
@@ -41,6 +44,10 @@ struct Profile {
   [[nodiscard]] bool is_precise() const { return has(TENURE_PRECISE) || follows_model(); }
   [[nodiscard]] bool can(Capability capability) const {
     return (capabilities & bit_of(capability)) != 0;
+  }
+
+  [[nodiscard]] bool can(const Form& form) const {
+    return can(form.needs) && can(form_of(form.deed).needs);
   }
 
   // Why the subject cannot run this.

@@ -2,7 +2,7 @@
  *
  * An adapter defines tenure_describe(). It fills in the nine safety functions, and as many of
  * the others as its collector can answer. What it leaves zero is left unchecked.
- * All calls come from one thread, and one heap is open at a time. */
+ * All calls come from one thread, but for those inside run_on(). One heap is open at a time. */
 #ifndef TENURE_SUBJECT_H
 #define TENURE_SUBJECT_H
 
@@ -18,7 +18,7 @@ extern "C" {
 /* This interface only grows: a structure gains members at its end, and zero means "absent". The
  * version is one more than the number of pointer-sized words that tenure_subject has gained, so it
  * tells Tenure how much of that structure an adapter has. */
-#define TENURE_SUBJECT_VERSION 29
+#define TENURE_SUBJECT_VERSION 40
 
 /* An object: its address, or any handle. 0 is null. A reference is not a root, and Tenure stops
  * using it at the next release(), and at the next call that may collect. */
@@ -80,8 +80,9 @@ typedef struct {
 
   /* With add_finalizer(): the finalizer. Call it from run_finalizers(), or from any function that
    * may collect, at a point where the runtime would run a program's own code. Tenure calls back
-   * from inside it: to read, to set a root, to store, to allocate and to collect. It does not use
-   * `object` after the last two. Calls during close() are ignored. */
+   * from inside it: to read, to set a root and to store, or else to call one of allocate(),
+   * collect(), step(), set_knob() and act(), after which it does not use `object`. Do nothing in a
+   * call that the runtime forbids there. Calls during close() are ignored. */
   void (*finalize)(void* host, uint64_t token, tenure_ref object);
   /* With TENURE_ASKS_TO_ALLOCATE: ask before each piece of memory that the runtime takes for
    * itself. On false, act as if the system had none. It refuses only inside a function that may
@@ -107,6 +108,16 @@ typedef struct {
   uint64_t resident_bytes;
   const uint64_t* history;
   size_t history_count;
+
+  uint32_t phase; /* with `phases`: an index in that list */
+
+  /* With TENURE_PACED. Once `paced_size` is above `pace_percent` of what it was when the last
+   * collection ended, plus `pace_extra`, the next allocation collects or leaves phase 0. Give the
+   * pace that the knobs now call for, or 0 percent while nothing is promised. The slowest pace
+   * since that collection is the one that counts. */
+  uint32_t pace_percent;
+  uint64_t pace_extra;
+  uint64_t paced_size; /* of the heap, in the unit that the collector goes by: bytes, objects */
 } tenure_usage;
 
 typedef struct {
@@ -138,7 +149,10 @@ enum {                                      /* traits */
        TENURE_ASKS_TO_ALLOCATE = 1 << 9,    /* it calls config->may_allocate */
        TENURE_ORDERED_FINALIZERS = 1 << 10, /* an object waits for the dead ones that reach it */
        TENURE_NO_RESURRECTION = 1 << 11,    /* a finalizer gets its token, and 0 for the object */
-       TENURE_COUNTS_REFERENCES = 1 << 12   /* an object may die in any call that lets go of it */
+       TENURE_COUNTS_REFERENCES = 1 << 12,  /* an object may die in any call that lets go of it */
+       TENURE_PACED = 1 << 13,              /* it collects as soon as usage() promises */
+       TENURE_SLOW = 1 << 14,               /* a call takes microseconds, so cases must be frugal */
+       TENURE_UNIFORM_PAYLOADS = 1 << 15    /* Tenure gives all bytes of a payload one value */
 };
 
 enum { /* claims: the rules of the policy that the collector is held to */
@@ -199,6 +213,13 @@ typedef struct {
   uint32_t most;
   bool only_at_start; /* before the first allocation */
 } tenure_knob;
+
+/* A call of the runtime that leaves the program's objects as they are: compacting the heap, say, or
+ * rehashing one table. */
+typedef struct {
+  const char* name;
+  tenure_sorts objects; /* that it is done on; 0 if it takes none */
+} tenure_action;
 
 typedef enum {
   TENURE_STRONG,
@@ -351,6 +372,42 @@ typedef struct {
   tenure_weak_support weak_both;
   tenure_clearing weak_root_clearing;
   tenure_sorts weak_targets; /* what a weak root, value or key may be; 0 is TENURE_ANY_OBJECT */
+
+  const tenure_action* actions;
+  /* `action` is an index in `actions`. `object` is 0 if it takes none. May collect. */
+  void (*act)(void* heap, uint32_t action, tenure_ref object);
+
+  /* The runtime's own check of its heap, which Tenure calls after collections. It returns NULL or
+   * a complaint, or it aborts. */
+  const char* (*verify)(void* heap);
+
+  /* Where a step can run: threads, domains and the like. The first is the one that calls open(). */
+  const char* const* threads;
+  /* Has another than the first call work(argument), and waits for that. `work` makes all the calls
+   * of one step, release() included, and no reference outlives it. */
+  void (*run_on)(void* heap, uint32_t thread, void (*work)(void* argument), void* argument);
+
+  /* Lets the runtime make about this many more allocations, inner ones too, and has it start a
+   * collection by itself at the next. A later call takes the place of this one. May collect. */
+  void (*collect_after)(void* heap, uint32_t allocations);
+  /* Makes `count` objects that nothing holds. The default is allocate() for each. May collect. */
+  void (*allocate_garbage)(void* heap, tenure_shape shape, uint32_t count);
+
+  /* What the collector may be in the middle of between two calls, for usage(). The first, such as
+   * "idle", is for when no cycle is under way. At most 16. */
+  const char* const* phases;
+
+  /* Without TENURE_PRECISE: after this many full collections in a row, weak references to dead
+   * objects are cleared and their finalizers have run. 0 promises nothing. */
+  uint32_t clearing_collections;
+  /* For a conservative collector: so many stale words may each excuse a dead object from that, with
+   * all that it leads to. */
+  uint32_t stale_roots;
+
+  /* A walk of the whole heap begins, so every read until the next other call is Tenure's own. */
+  void (*begin_walk)(void* heap);
+  /* The references and the bytes that an object really has. Its `kind` is ignored. */
+  void (*measure)(void* heap, tenure_ref object, tenure_shape* out);
 } tenure_subject;
 
 /* `argument` is what follows the colon in `--subject NAME:ARGUMENT`, or "". The result must stay

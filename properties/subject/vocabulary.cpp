@@ -86,6 +86,14 @@ std::optional<std::string> Vocabulary::lack(const Statement& statement) const {
     if (!knob->value_in(statement))
       return fmt::format("takes {} for {}", values_of(*knob), name_of(word));
   }
+  if (form_of(statement.op).needs == Capability::actions) {
+    const Action* action = row_for(actions, word);
+    if (action == nullptr) return unless_named(actions, word, "action");
+    if ((action->objects != 0) != (statement.op == Op::act_on))
+      return fmt::format("takes {} object for {}", action->objects != 0 ? "an" : "no",
+                         name_of(word));
+  }
+  if (statement.op == Op::switch_thread) return unless_named(threads, word, "thread");
   if (word != no_word && statement.op == Op::store) return unless_named(ways, word, "way to store");
   if (word != no_word && statement.op == Op::assign)
     return unless_named(root_kinds, word, "kind of root");
@@ -113,12 +121,15 @@ std::optional<std::string> Vocabulary::limit(const Statement& statement, const G
     return fmt::format("cannot store that value at that index of that object via {}",
                        name_of(statement.word));
   }
-  if (op == Op::set_knob && row_for(knobs, statement.word)->only_at_start && graph.slots() > 1) {
+  if (form_of(op).deed == Op::set_knob && row_for(knobs, statement.word)->only_at_start &&
+      graph.slots() > 1) {
     return fmt::format("takes {} only before the first `new`", name_of(statement.word));
   }
   const Object& object = graph[graph.value(statement.source)];
   if (adds_finalizer(op) && (finalizable & sort_of(object)) == 0)
     return "cannot give such an object a finalizer";
+  if (op == Op::act_on && (row_for(actions, statement.word)->objects & sort_of(object)) == 0)
+    return fmt::format("cannot do {} on such an object", name_of(statement.word));
   if (op == Op::set_weak_root || op == Op::store_weak) {
     const tenure_sorts targets = sort_of(object) | sort_of(graph[graph.value(statement.key)]);
     if ((targets & ~weak_targets) != 0) return "cannot refer to such an object weakly";

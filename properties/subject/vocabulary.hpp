@@ -11,6 +11,8 @@
 
 namespace tenure {
 
+constexpr std::size_t most_phases = 16;
+
 // Each list is in the adapter's own order, and has no zero that stands for "any".
 struct Vocabulary {
   struct Type {
@@ -33,6 +35,13 @@ struct Vocabulary {
     Word word;
     tenure_discipline discipline;
   };
+  struct Action {
+    Word word;
+    tenure_sorts objects;  // none if it takes none
+  };
+  struct Name {
+    Word word;
+  };
   struct Value {  // as a statement holds it
     Word setting;
     std::uint64_t amount;
@@ -54,6 +63,9 @@ struct Vocabulary {
   std::vector<Way> ways;
   std::vector<RootKind> root_kinds;
   std::vector<Knob> knobs;
+  std::vector<Action> actions;
+  std::vector<Name> threads;
+  std::vector<Name> phases;
   tenure_sorts resizable = 0;
   tenure_sorts finalizable = 0;
   tenure_sorts weak_targets = TENURE_ANY_OBJECT | TENURE_NULL_VALUE;

@@ -35,6 +35,12 @@ class VocabularyReader {
               });
     read_list(subject_.knobs, all_.knobs, "knobs", most_names,
               [&](const tenure_knob& knob) { return read_knob(knob); });
+    read_list(
+        subject_.actions, all_.actions, "actions", most_names, [&](const tenure_action& action) {
+          return Vocabulary::Action{{}, action.objects != 0 ? sorts(action.objects, "objects") : 0};
+        });
+    read_names(subject_.threads, all_.threads, "threads", most_names);
+    read_names(subject_.phases, all_.phases, "phases", most_phases);
     all_.resizable = sorts(or_any(subject_.resizable), "resizable");
     all_.finalizable = sorts(or_any(subject_.finalizable), "finalizable");
     all_.weak_targets = sorts(or_any(subject_.weak_targets), "weak_targets") | TENURE_NULL_VALUE;
@@ -85,18 +91,26 @@ class VocabularyReader {
     return word_for(name);
   }
 
+  static const char* name_in(const char* name) { return name; }
+  static const char* name_in(const auto& row) { return row.name; }
+
   template <class Given, class Row, class Read>
   void read_list(const Given* given, std::vector<Row>& rows, const char* list, std::size_t most,
                  Read read_row) {
-    for (; given != nullptr && given->name != nullptr; ++given) {
+    for (; given != nullptr && name_in(*given) != nullptr; ++given) {
       require(rows.size() < most,
               fmt::format("has over {} `{}`: end the list with a NULL name", most, list));
       Row row = read_row(*given);
-      row.word = read_name(given->name);
+      row.word = read_name(name_in(*given));
       require(row_for(rows, row.word) == nullptr,
               fmt::format("has {} twice in `{}`", name_of(row.word), list));
       rows.push_back(std::move(row));
     }
+  }
+
+  void read_names(const char* const* given, std::vector<Vocabulary::Name>& rows, const char* list,
+                  std::size_t most) {
+    read_list(given, rows, list, most, [](const char* /*name*/) { return Vocabulary::Name{}; });
   }
 
   Vocabulary::Value read_value(std::string_view name) {

@@ -60,6 +60,8 @@ std::vector<Property> all_properties() {
       {invariants, "weak_references_are_cleared_only_when_dead", {weak_kept, weak_cleared}, Check::weak_references},
       {invariants, "finalizers_run_once_and_only_when_dead", {finalized_when_dead, finalizer_runs}, Check::finalizers},
       {invariants, "pinned_objects_do_not_move", {pinned_stays}, Check::pins},
+      {invariants, "runtime_verifies_its_heap", {heap_verifies}, Check::verifier},
+      {invariants, "collections_keep_pace", {keeps_pace}, Check::pacing},
   };
   // clang-format on
 }

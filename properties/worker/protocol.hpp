@@ -47,12 +47,13 @@ template <class Archive>
 void fields(Archive& a, Profile& p) {
   a(p.name, p.traits, p.claims, p.policy, p.flags, p.layout, p.capabilities, p.vocabulary,
     p.jvm_options, p.has_usage, p.has_snapshot, p.has_remembered_set, p.validates_references,
-    p.fixed_capacities, p.resident, p.history);
+    p.has_verifier, p.clearing_collections, p.stale_roots, p.fixed_capacities, p.resident,
+    p.history);
 }
 template <class Archive>
 void fields(Archive& a, Vocabulary& v) {
-  a(v.names, v.types, v.ways, v.root_kinds, v.knobs, v.resizable, v.finalizable, v.weak_targets,
-    v.weak);
+  a(v.names, v.types, v.ways, v.root_kinds, v.knobs, v.actions, v.threads, v.phases, v.resizable,
+    v.finalizable, v.weak_targets, v.weak);
   std::ranges::for_each(v.names, word_for);
 }
 template <class Archive>

@@ -88,7 +88,7 @@ void code_operand(Coder& coder, Operand operand, Statement& statement) {
       [[fallthrough]];
     case Operand::work:
       return coder.number(statement.amount, any);
-    case Operand::knob:
+    case Operand::name:
     case Operand::as:
     case Operand::via:
       return coder.number(statement.word, any);
@@ -119,8 +119,9 @@ void code_statement(Coder& coder, Statement& statement) {
 // A step's share of the limit on work, in bytes.
 Bytes cost_of(const Statement& statement, const Limits& limits) {
   const bool counts = form_of(statement.op).has(Operand::count, Operand::weakness);
-  const Bytes touched =
-      8 * (Bytes{statement.shape.refs} + (counts ? statement.amount : 0)) + statement.shape.bytes;
+  const Bytes length = 8 * Bytes{statement.shape.refs} + statement.shape.bytes;
+  const Bytes touched = statement.op == Op::press ? statement.amount * (8 + length)
+                                                  : length + (counts ? 8 * statement.amount : 0);
   return std::max(limits.allocated / limits.steps, touched);
 }
 

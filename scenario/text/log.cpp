@@ -118,6 +118,8 @@ std::string format_log_line(std::uint64_t step, const Observation& observation) 
     }
     line += ']';
   }
+  if (observation.phase != no_word)
+    line += fmt::format(R"(,"gc_phase":"{}")", name_of(observation.phase));
   line += '}';
   return line;
 }

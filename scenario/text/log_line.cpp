@@ -19,9 +19,9 @@ constexpr auto heap_keys = std::to_array<std::string_view>(
 // The keys before `placed` are numbers, and every line has them.
 constexpr auto step_keys =
     std::to_array<std::string_view>({"step", "eden", "from", "to", "old", "threshold", "full",
-                                     "placed", "oom", "objects", "gc_notices"});
+                                     "placed", "oom", "objects", "gc_notices", "gc_phase"});
 constexpr std::size_t threshold_key = 5, placed_key = 7, oom_key = 8, objects_key = 9,
-                      notices_key = 10;
+                      notices_key = 10, phase_key = 11;
 constexpr std::size_t unknown_key = step_keys.size();
 constexpr std::uint64_t max_small = std::numeric_limits<std::uint32_t>::max();
 
@@ -75,6 +75,10 @@ class LineEvents final : public nlohmann::json::json_sax_t {
   }
 
   bool string(string_t& value) override {
+    if (key_ == phase_key) {
+      observation.phase = word_for(harmless(value));
+      return true;
+    }
     const auto* const space =
         std::ranges::find(all_spaces, value, [](Space each) { return name_of(each); });
     const auto* const what = std::ranges::find(notice_names, value);
@@ -160,6 +164,7 @@ class LineEvents final : public nlohmann::json::json_sax_t {
     if (depth_ == 0) throw Fault{0, "each line must be one JSON object"};
     if (key_ == unknown_key) return true;
     if (key_ == placed_key) fail(R"(must be "eden", "from", "to" or "old")");
+    if (key_ == phase_key) fail("must be a name in quotes");
     if (key_ == oom_key) fail("must be true or false");
     if (lists_notices()) fail(R"(must be a list such as [[0,"cleared",2],[5,"finalized",0]])");
     if (key_ == objects_key) {

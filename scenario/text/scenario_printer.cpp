@@ -66,7 +66,7 @@ std::string format_operand(const Scenario& scenario, const Statement& statement,
       return format_index(statement.source_index, statement.stride);
     case Operand::skip:
       return std::to_string(statement.source_index);
-    case Operand::knob:
+    case Operand::name:
       return name_of(statement.word);
     case Operand::weakness:
       if (statement.weakness == Weakness::none) return {};

@@ -56,7 +56,7 @@ Match match(Scanner in, std::span<const Piece> pieces) {
       found = accept_space(in).has_value();
     } else if (is_variable(*piece.operand)) {
       found = in.peek_name() != "new" && !in.take_name().empty();
-    } else if (piece.operand == Operand::knob) {
+    } else if (piece.operand == Operand::name) {
       found = !in.take_name().empty();
     } else if (piece.operand == Operand::via) {  // `a = weak via b` reads no weak root
       if (Scanner after = in; after.accept_word("via") && !after.take_name().empty()) in = after;
@@ -73,7 +73,7 @@ std::string describe(const Piece& piece) {
   if (!piece.operand) return fmt::format("`{}`", piece.text);
   if (piece.operand == Operand::space) return "a space (eden, from, survivor, to or old)";
   if (piece.operand == Operand::shape) return std::string(shapes);
-  if (piece.operand == Operand::knob) return "the name of a knob";
+  if (piece.operand == Operand::name) return "a name that the subject declares";
   if (piece.operand == Operand::setting) return "a value";
   return is_variable(*piece.operand) ? "a variable" : "a number";
 }
@@ -236,7 +236,7 @@ class StatementReader {
       case Operand::work:
         statement.amount = read_at_most(in_, constants_, ~std::uint32_t{0}, "this number");
         break;
-      case Operand::knob:
+      case Operand::name:
         statement.word = read_word(in_);
         break;
       case Operand::weakness:

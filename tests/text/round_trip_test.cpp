@@ -91,7 +91,7 @@ Statement pick_statement(const Form& form) {
   if (form.has(shape)) statement.shape = pick_shape();
   if (form.has(space)) statement.space = pick_space();
   if (form.has(key)) statement.key = variable(true);
-  if (form.has(knob) || (form.has(as, via) && coin()))
+  if (form.has(name) || (form.has(as, via) && coin()))
     statement.word = word_for(coin() ? "via" : "Some_1");
   if (form.has(setting))
     coin() ? void(statement.setting = word_for("on")) : void(statement.amount = pick_length());

@@ -29,7 +29,7 @@ class Finalizers final : public Oracle {
     if (!scene_.liveness.debt) return;
     if (scene_.liveness.debt->had_emergency) return plan_.excuse(Check::debts);
     for (const auto& [id, finalizer] : graph_.ties().finalizers) {
-      if (!is_due(id)) continue;
+      if (!is_due(id) || scene_.liveness.may_be_stale(id, profile_.stale_roots)) continue;
       throw Breach{{Rule::finalizer_runs,
                     "the finalizer of " + graph_.describe(id),
                     "run",

@@ -65,9 +65,8 @@ class Payloads final : public Oracle {
     return true;
   }
 
-  [[nodiscard]] ObjectNumber pattern_of(ObjectId id, std::uint32_t rewrites_ago = 0) const {
-    constexpr std::uint64_t far_apart = 2909;
-    return ObjectNumber{raw(graph_[id].number) + far_apart * (graph_[id].rewrites - rewrites_ago)};
+  [[nodiscard]] Pattern pattern_of(ObjectId id, std::uint32_t rewrites_ago = 0) const {
+    return tenure::pattern_of(graph_[id], profile_, rewrites_ago);
   }
 
   [[noreturn]] void not_zeroed(ObjectId id, std::span<std::byte> payload,
@@ -75,7 +74,7 @@ class Payloads final : public Oracle {
     throw Breach{wrong_byte(Rule::new_object_zeroed, id, offset, {}, payload[offset])};
   }
 
-  void check(ObjectId id, std::span<const std::byte> payload, ObjectNumber pattern) const {
+  void check(ObjectId id, std::span<const std::byte> payload, Pattern pattern) const {
     if (const auto offset = first_wrong_byte(payload, pattern))
       changed(id, payload, *offset, pattern);
   }
@@ -96,7 +95,7 @@ class Payloads final : public Oracle {
 
   // Often the bytes are sound, and it is the way to them that leads to another object.
   [[noreturn]] void changed(ObjectId id, std::span<const std::byte> payload, std::size_t offset,
-                            ObjectNumber pattern) const {
+                            Pattern pattern) const {
     Violation violation = wrong_byte(Rule::payload_intact, id, offset,
                                      payload_byte(pattern, offset), payload[offset]);
     for (ObjectId other{1}; other < graph_.limit() && violation.reasons.empty(); ++other) {

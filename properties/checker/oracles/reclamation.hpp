@@ -55,6 +55,7 @@ class Reclamation final : public Oracle {
     most_held_ = std::max(most_held_, scene_.usage.footprint_bytes);
     if (most_held_ == 0 && allocated_ > least_slack / 4)
       scene_.heap.impossible("it has TENURE_RECLAIMS, but usage() leaves footprint_bytes at 0");
+    most_uncollected_ = std::max(most_uncollected_, uncollected_ += scene_.pressed);
     if (ending.step.seen.collected) uncollected_ = 0;
     if (most_held_ == first_footprint_ && most_held_ < uncollected_ / 16) doubt_footprint();
     check_bound(scene_.usage.footprint_bytes, most_slack);
@@ -89,9 +90,6 @@ class Reclamation final : public Oracle {
   void doubt_footprint() {
     if (!std::exchange(is_footprint_doubted_, true)) plan_.excuse(Check::footprint);
   }
-
-  // As large as any runtime makes it: tagged 16-byte references, and a long header.
-  static Bytes generous_size(Shape shape) { return 64 + Bytes{shape.refs} * 16 + shape.bytes; }
 
   void sort_out() {
     live_ = unsorted_ = 0;

@@ -19,7 +19,8 @@ class Situations final : public Oracle {
     if (std::has_single_bit(uses)) note(Topic::uses, op, magnitude(uses));
     if (statement.amount != 0) note(Topic::amount, op, magnitude(statement.amount));
     if (op == Op::set_knob) note(Topic::knob, statement.word, statement.setting, in_cycle_);
-    in_cycle_ |= op == Op::gc_step;
+    if (op == Op::act || op == Op::act_on) note(Topic::knob, statement.word, in_cycle_);
+    in_cycle_ = std::max(in_cycle_, op == Op::gc_step ? 1U : 0U);
 
     const ObjectId target = graph_.value(statement.target);
     const ObjectId holder = writes_field(op) ? target : null_object;
@@ -50,6 +51,7 @@ class Situations final : public Oracle {
 
   void ended(const Ending& ending) override {
     const Op op = ending.statement.op;
+    if (subject_.phases != nullptr) in_cycle_ = scene_.usage.phase;
     if (scene_.refused || ending.step.seen.out_of_memory) note(Topic::refusal, op, in_cycle_);
     for (const Notice& notice : ending.step.seen.notices)
       note(Topic::notice, notice.what, op, age_of(notice.id), ties_of(notice.id));
@@ -148,7 +150,7 @@ class Situations final : public Oracle {
     note(Topic::survivors, kind, magnitude(live_));
     note(Topic::meetings, kind, magnitude(used_.size()));
     used_.clear();
-    in_cycle_ = false;
+    in_cycle_ = 0;
   }
 
   By<ObjectId, Life> lives_;
@@ -157,7 +159,8 @@ class Situations final : public Oracle {
   std::uint64_t collections_ = 0;
   std::uint64_t walks_ = 1;
   std::uint64_t live_ = 0;  // that this walk has reached
-  bool in_cycle_ = false;   // a `gc step` has run since the last collection
+  // The subject's phase, or else whether a `gc step` has run since the last collection.
+  std::uint32_t in_cycle_ = 0;
 };
 
 }  // namespace tenure

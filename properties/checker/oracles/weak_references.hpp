@@ -94,19 +94,19 @@ class WeakReferences final : public Oracle {
   }
 
   void check_not_owed(Link link, const WeakTable& table) const {
-    const Liveness& liveness = scene_.liveness;
+    Liveness& liveness = scene_.liveness;
     if (!liveness.debt || liveness.debt->rooted[link.holder] == 0) return;
     for (const ObjectId id : table.weak_parts(table.entries[link.index])) {
-      if (!liveness.debt->held.has(id)) {
-        not_cleared(link, graph_.describe(id) + " was dead when this full collection began");
-      }
+      const bool was_dead = !liveness.debt->held.has(id);
       // One that came back may have been waiting for its finalizer since before this was written.
-      if (clearing_of(link, table) == TENURE_SHORT && !liveness.has_revived() &&
-          liveness.had_to_find_dead(id)) {
-        not_cleared(link, fmt::format("only a finalizer held {} when this full collection began, "
-                                      "and the subject declares TENURE_SHORT",
-                                      graph_.describe(id)));
-      }
+      const bool was_due = clearing_of(link, table) == TENURE_SHORT && !liveness.has_revived() &&
+                           liveness.had_to_find_dead(id);
+      if ((!was_dead && !was_due) || liveness.may_be_stale(id, profile_.stale_roots)) continue;
+      if (was_dead)
+        not_cleared(link, graph_.describe(id) + " was dead when this full collection began");
+      not_cleared(link, fmt::format("only a finalizer held {} when this full collection began, "
+                                    "and the subject declares TENURE_SHORT",
+                                    graph_.describe(id)));
     }
   }
 
