@@ -10,6 +10,8 @@ void fit_settings(Scenario& scenario, const Plan& plan) {
   const Profile& profile = plan.profile;
   Settings& settings = scenario.settings;
   if (plan.policy || profile.policy) switch_policy(settings, plan.policies().front());
+  if (!plan.policy && !profile.policy && settings.policy.collector != Collector::serial)
+    switch_policy(settings, preset_for(Collector::serial, settings.policy.jdk));
   const Bytes unit = std::max(word_bytes, profile.layout.alignment);
   Capacities sizes = capacities(settings);
   for (const auto size : {&Capacities::eden, &Capacities::survivor, &Capacities::old}) {

@@ -59,7 +59,8 @@ Rules take_preset(Words& words) {
             .system_gc = Rules::SystemGc::minor_first};
   }
   throw Error(
-      "unknown policy: use textbook, hotspot-8, hotspot-11, hotspot-17, hotspot-21, hotspot-25");
+      "the built-in heap has only the Serial and textbook policies: use textbook, hotspot-8, "
+      "hotspot-11, hotspot-17, hotspot-21 or hotspot-25");
 }
 
 bool take_any_variant(Words& words, Rules& rules) {

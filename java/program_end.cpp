@@ -4,7 +4,7 @@
 
 #include "tenure/java/real_jvm.hpp"
 #include "tenure/java/rehearsal.hpp"
-#include "tenure/model/rules.hpp"
+#include "tenure/model/serial/rules.hpp"
 #include "tenure/scenario/input_error.hpp"
 
 namespace tenure::java {
@@ -17,7 +17,7 @@ bool escapes_pretenuring(const Rehearsal& model, Shape shape, bool has_lost_tlab
   const Bytes room = has_lost_tlab ? free_bytes(model.config, model.heap, Space::eden)
                                    : model.config.capacities.eden / 50;
   Trace unused;
-  return size <= room && pretenure(model.config, null_object, size, unused);
+  return size <= room && serial::pretenure(model.config, null_object, size, unused);
 }
 
 // A loop that is cut keeps its whole rounds, and the start of the last one follows it.

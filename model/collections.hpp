@@ -1,7 +1,9 @@
-// The two collections, and the steps that start them.
+// What the collectors share: how a step runs, and what it leaves open. Each collector's own rules
+// are in its folder.
 #pragma once
 
 #include <array>
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -20,6 +22,10 @@ class Witness {
 
   // May permute the survivors, which come in the model's own visiting order.
   virtual void arrange(std::vector<Cell>& /*survivors*/) {}
+  // The same for those that to-space has not taken, before they are offered to old.
+  virtual void arrange_promotions(std::vector<Cell>& /*rest*/) {}
+  // What a minor collection is expected to promote. Whoever doubts the average may say otherwise.
+  virtual Bytes expected_promotion(Bytes by_average) { return by_average; }
   // Whether an object that has been unlocked still counts as locked, as it may on a JVM.
   virtual bool still_locked(ObjectId /*id*/) { return false; }
   virtual void collected(Collection /*kind*/, const Heap& /*heap*/) {}
@@ -37,31 +43,40 @@ struct Run {
   Heap& heap;
   Trace& trace;
   Witness& witness;
+
+  [[nodiscard]] Bytes free_in(Space space) const { return free_bytes(config, heap, space); }
+  [[nodiscard]] Bytes expected_promotion() const {
+    return witness.expected_promotion(heap.promotions.expected(config.rules.guarantee));
+  }
 };
+
+// Runs a step on the heap. For a `new`, `fresh` is its object, and the result is where it went.
+std::optional<Space> advance(const Run& run, Op op, ObjectId fresh);
 
 // The young objects that the variables or old reach: by variable, then old, then breadth first.
 std::vector<Cell> survivors(const Graph& graph, const Heap& heap);
 
-// False when promotion fails.
-bool collect_minor(const Run& run);
-void collect_full(const Run& run, Outcome cause);
+// Whether a space takes a survivor. If it does, this has put the survivor there.
+using Offer = std::function<bool(const Cell& survivor)>;
+// Starts a minor collection: offers each survivor to to-space, and the rest to old. Returns false
+// if some are stranded. Those stay where they are, and no byte around them is freed.
+bool evacuate(const Run& run, const Offer& to_space, const Offer& old);
+// Starts a full collection: empties the spaces, and returns the heap as it was.
+Heap start_compaction(const Run& run, Outcome cause);
+void end_collection(const Run& run, Collection kind);
 
-// A full collection takes objects in this order, and its destination moves through it too.
+// A survivor as to-space gets it.
+inline Cell aged(Cell cell) { return {cell.id, std::min(cell.age + 1, max_age), cell.size}; }
+// For a collection that overwrites the object's header.
+void reset_age(const Run& run, Cell& cell);
+
+// A full collection takes objects in this order.
 constexpr std::array sliding_order{Space::old, Space::eden, Space::from, Space::to};
-// What Heap::tight becomes when a full collection leaves the heap so.
-bool is_tight(const Config& config, const Heap& heap);
+
 // The weak references that the last collection has cleared, of those that the graph still has.
 std::vector<Link> cleared_references(const Graph& graph, const Heap& heap);
 // No policy says when a finalizer runs, or when an ephemeron goes whose value holds its key. Here
 // that is at the end of the first full collection to find the object dead.
 void loosen_ties_after_full(Graph& graph, const Statement& statement);
-
-// How much dead wood the nth full collection may leave.
-Bytes dead_wood_budget(const Config& config, std::uint64_t nth);
-// HotSpot 8 to 21 follow a minor collection with a full one when old has less than this free.
-constexpr Bytes old_reserve = 10'000;
-
-// Runs a step on the heap. For a `new`, `fresh` is its object, and the result is where it went.
-std::optional<Space> advance(const Run& run, Op op, ObjectId fresh);
 
 }  // namespace tenure

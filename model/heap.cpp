@@ -9,10 +9,17 @@
 namespace tenure {
 
 Config::Config(const Settings& settings)
-    : rules(settings.policy.rules),
+    : collector(settings.policy.collector),
+      jdk(settings.policy.jdk),
+      rules(settings.policy.rules),
       tuning(settings.tuning),
       capacities(tenure::capacities(settings)),
       resident(settings.resident) {}
+
+std::uint32_t Config::first_threshold() const {
+  const bool adapts = collector == Collector::parallel && tuning.adaptive && !tuning.never_tenure;
+  return adapts ? std::min(tuning.initial_threshold, tuning.max_threshold) : tuning.max_threshold;
+}
 
 // Single precision, in this order of operations: any other rounds differently from the JVM.
 float running_average(float past, float latest, std::uint64_t nth, const Tuning& tuning) {
@@ -21,22 +28,33 @@ float running_average(float past, float latest, std::uint64_t nth, const Tuning&
   return (100 - weight) * past / 100 + weight * latest / 100;
 }
 
-void Promotions::sample(Bytes promoted, const Tuning& tuning) {
+void Promotions::sample(Bytes promoted, const Tuning& tuning, float extra) {
   ++samples;
   total += promoted;
-  const auto latest = static_cast<float>(promoted);
+  const auto latest = static_cast<float>(promoted) + extra;
   average = running_average(average, latest, samples, tuning);
-  if (promoted != 0) {
+  if (latest != 0) {
     deviation = running_average(deviation, std::abs(latest - average), samples, tuning);
   }
   pad(tuning);
+}
+
+// Dropping the mean's fraction keeps `>` exact, since free space is a whole number.
+Bytes Promotions::expected(Guarantee guarantee) const {
+  switch (guarantee) {
+    case Guarantee::mean:
+      return total / std::max<Bytes>(samples, 1);
+    case Guarantee::padded:
+      return static_cast<Bytes>(std::min(padded, 0x1p63F));
+  }
+  return 0;
 }
 
 void Promotions::pad(const Tuning& tuning) {
   padded = average + static_cast<float>(tuning.promoted_padding) * deviation;
 }
 
-Heap::Heap(const Settings& settings) : threshold(settings.tuning.max_threshold) {
+Heap::Heap(const Settings& settings) : threshold(Config(settings).first_threshold()) {
   for (std::vector<Cell>& space : cells.values) space.reserve(32);
   used[Space::old] = settings.resident;
   for (const Bytes promoted : settings.history) promotions.sample(promoted, settings.tuning);
@@ -60,11 +78,7 @@ void Heap::check(const Config& config, const Graph& graph) const {
     Bytes bytes = space == Space::old ? config.resident : 0;
     for (const Cell& cell : cells[space]) {
       bytes += cell.size;
-      if (cell.id == null_object) {
-        require(space == Space::old && config.rules.dead_wood == DeadWood::on,
-                "dead wood lies only in old, under a policy that leaves it");
-        continue;
-      }
+      if (cell.id == null_object) continue;
       require(cell.id < graph.limit() && cell.size == graph[cell.id].size,
               "a cell has its object's size");
       require(std::exchange(present[cell.id], 1) == 0, "an object is in one place");

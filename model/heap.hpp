@@ -1,6 +1,7 @@
 // The reference heap: which object is where, and the little else that a policy remembers.
 #pragma once
 
+#include <utility>
 #include <vector>
 
 #include "tenure/scenario/graph.hpp"
@@ -13,6 +14,8 @@ namespace tenure {
 struct Config {
   explicit Config(const Settings& settings);
 
+  Collector collector;
+  std::uint32_t jdk;
   Rules rules;
   Tuning tuning;
   Capacities capacities;
@@ -22,9 +25,10 @@ struct Config {
     if (space == Space::eden) return capacities.eden;
     return space == Space::old ? capacities.old : capacities.survivor;
   }
+  [[nodiscard]] std::uint32_t first_threshold() const;
 };
 
-// An object in its space. With no id it is dead wood.
+// An object in its space. With no id it is a filler: dead wood, or the unused part of a buffer.
 struct Cell {
   ObjectId id = null_object;
   std::uint32_t age = 0;
@@ -43,7 +47,8 @@ struct Promotions {
   float deviation = 0;
   float padded = 0;
 
-  void sample(Bytes promoted, const Tuning& tuning);
+  void sample(Bytes promoted, const Tuning& tuning, float extra = 0);
+  [[nodiscard]] Bytes expected(Guarantee guarantee) const;
   void pad(const Tuning& tuning);
   bool operator==(const Promotions&) const = default;
 };
@@ -58,9 +63,14 @@ struct Heap {
   BySpace<Bytes> used;
   std::uint32_t threshold;
   Promotions promotions;
-  // The last full collection left so little room that allocation may fall through to other
+  // Serial: the last full collection left so little room that allocation may fall through to other
   // spaces. HotSpot 8 to 21 call it "incremental collection failed", and 25 "almost full".
   bool tight = false;
+  // Parallel: see parallel/rules.hpp.
+  std::uint32_t death_march = 0;
+  std::uint32_t timed_collections = 0;
+  std::uint64_t since_thorough = 0;
+  Promotions direct_to_old;
   std::uint64_t minor_collections = 0;
   std::uint64_t full_collections = 0;
 
@@ -68,6 +78,19 @@ struct Heap {
   void place(Space space, Cell cell) {
     cells[space].push_back(cell);
     used[space] += cell.size;
+  }
+  // Takes a buffer from the top of a space. Returns the index of the filler that is its rest.
+  std::size_t open_buffer(Space space, Bytes size) {
+    place(space, {.size = size});
+    return cells[space].size() - 1;
+  }
+  void place_in_buffer(Space space, std::size_t& rest, Cell cell) {
+    cells[space][rest].size -= cell.size;
+    cells[space].insert(cells[space].begin() + static_cast<std::ptrdiff_t>(rest++), cell);
+  }
+  void swap_survivor_spaces() {
+    std::swap(cells[Space::from], cells[Space::to]);
+    std::swap(used[Space::from], used[Space::to]);
   }
   void clear(Space space) {
     cells[space].clear();

@@ -15,14 +15,20 @@ enum class Question : std::uint8_t {
   fits_from,
   fits_old,
   pretenured,
+  half_of_eden,
   below_threshold,
   fits_to_space,
   promotion_fits,
+  fits_buffer,
+  worth_a_buffer,
+  buffer_fits,
   age_passes_target,
   old_holds_young,
   old_holds_average,
   old_nearly_full,
+  old_below_average,
   dead_run_stays,
+  region_fits,
   slide_fits,
 };
 constexpr std::size_t question_count = static_cast<std::size_t>(Question::slide_fits) + 1;
@@ -58,6 +64,8 @@ enum class Outcome : std::uint8_t {
   placed_in_from,
   placed_in_old,
   out_of_memory,
+  pretenuring_ignored,
+  death_march,  // amount: how far it has come
 
   guarantee_holds,
   guarantee_risked,
@@ -74,9 +82,12 @@ enum class Outcome : std::uint8_t {
   promoted_by_dynamic_age,  // amount: the age
   promoted_by_overflow,     // amount: the age
   stranded,
+  space_closed,       // it turns this survivor away, since it has failed an earlier one
   order_matters,      // another visiting order would have put this object elsewhere
   threshold_lowered,  // amount: the next threshold, below MaxTenuringThreshold
   threshold_at_max,   // amount: the next threshold
+  threshold_fixed,    // amount: the threshold
+  resizing_starts,    // by measured times, so the model is no longer exact
   minor_succeeded,    // amount: the bytes promoted
   promotion_failed,   // amount: the bytes promoted
 

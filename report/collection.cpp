@@ -5,16 +5,19 @@
 
 #include <algorithm>
 #include <numeric>
+#include <unordered_map>
 #include <utility>
 
-#include "tenure/model/rules.hpp"
+#include "tenure/model/parallel/rules.hpp"
+#include "tenure/model/serial/rules.hpp"
 #include "tenure/report/roster.hpp"
 
 namespace tenure::report {
 namespace {
 
-std::string_view cause_of(Outcome start, Op op) {
+std::string_view cause_of(Outcome start, Op op, bool is_first) {
   if (start == Outcome::minor_started) {
+    if (!is_first) return "which this policy runs before the next full one";
     if (op == Op::allocate) return "to make room in Eden";
     return op == Op::gc_minor ? "on request" : "which this policy runs before a requested full one";
   }
@@ -68,9 +71,9 @@ class CollectionTeller {
     if (decision.question == Question::age_passes_target) {
       age_sums_.push_back(decision);
     } else if (decision.question == Question::below_threshold) {
-      age_test_ = decision;
-    } else if (!decision && decision.question != Question::dead_run_stays) {
-      miss_ = decision;
+      age_tests_[decision.about] = decision;
+    } else if (!decision) {
+      misses_[decision.about].push_back(decision);
     }
     return is_of_collection(decision.question);
   }
@@ -111,25 +114,28 @@ class CollectionTeller {
         copied_headers_.at(amount) += header_of(graph_, id);
         copied_it_ |= id == detail_.only;
         return row(Tone::young, "copied", [&] {
-          return fmt::format("to to-space, age {} -> {}{}", age_test_.left, amount,
-                             age_test_.left == amount ? " (4 bits hold no more)" : "");
+          return fmt::format("to to-space, age {} -> {}{}", age_tests_[id].left, amount,
+                             age_tests_[id].left == amount ? " (4 bits hold no more)" : "");
         });
       case Outcome::promoted_by_age:
-        return row(Tone::old, "promoted", [&] { return "to old by age: " + to_string(age_test_); });
+        return row(Tone::old, "promoted",
+                   [&] { return "to old by age: " + to_string(age_tests_[id]); });
       case Outcome::promoted_by_dynamic_age:
         return row(Tone::old, "promoted",
-                   [&] { return "to old by dynamic age: " + to_string(age_test_); });
+                   [&] { return "to old by dynamic age: " + to_string(age_tests_[id]); });
       case Outcome::promoted_by_overflow:
         return row(Tone::old, "promoted", [&] { return "to old by overflow: " + overflow(id); });
       case Outcome::stranded:
-        return row(Tone::alarm, "stranded", [&] { return "fits nowhere: " + compared(miss_); });
+        return row(Tone::alarm, "stranded",
+                   [&] { return "fits nowhere: " + refusal(id, Question::promotion_fits); });
       case Outcome::moved_to_old:
         return row(Tone::old, "moved", [] { return "to old by the full collection, at any age"; });
       case Outcome::left_young:
         return row(Tone::young, "left", [&] {
           return fmt::format("in {}: {}", title_of(static_cast<Space>(amount)),
-                             miss_.about == id ? "no room to slide into, " + compared(miss_)
-                                               : "it comes after an object that did not fit");
+                             has_missed_slide(id)
+                                 ? "no room to slide into, " + compared(misses_[id].back())
+                                 : "it comes after an object that did not fit");
         });
       case Outcome::age_reset:
         return row(Tone::plain, "age reset",
@@ -146,9 +152,17 @@ class CollectionTeller {
       case Outcome::threshold_lowered:
       case Outcome::threshold_at_max:
         if (!whole && !(copied_it_ && event.outcome == Outcome::threshold_lowered)) return;
-        if (age_test_.about == null_object) add("survivors", "none");
+        if (age_tests_.empty()) add("survivors", "none");
         write_age_table();
         return add("threshold", next_threshold(event));
+      case Outcome::threshold_fixed:
+        if (!whole) return;
+        if (age_tests_.empty()) add("survivors", "none");
+        return add("threshold", fmt::format("stays {}: Parallel has no dynamic age", amount));
+      case Outcome::resizing_starts:
+        return add("inexact",
+                   "from here on a JVM resizes the young spaces by measured times, and the model "
+                   "does not. -XX:-UseAdaptiveSizePolicy keeps it exact");
       case Outcome::promotion_failed:
         return add("failed", "promotion failed, so nothing is freed and the threshold stays");
       case Outcome::dead_wood_left:
@@ -162,6 +176,9 @@ class CollectionTeller {
       case Outcome::placed_in_from:
       case Outcome::placed_in_old:
       case Outcome::out_of_memory:
+      case Outcome::pretenuring_ignored:
+      case Outcome::death_march:
+      case Outcome::space_closed:
       case Outcome::guarantee_holds:
       case Outcome::guarantee_risked:
       case Outcome::guarantee_refused:
@@ -187,10 +204,28 @@ class CollectionTeller {
     notes_.push_back({Tone::plain, 2, std::move(label), std::move(text)});
   }
 
-  [[nodiscard]] std::string overflow(ObjectId id) const {
+  bool has_missed_slide(ObjectId id) {
+    return !misses_[id].empty() && misses_[id].back().question >= Question::region_fits;
+  }
+
+  // Why to-space or old turned a survivor away: for its own size, or for want of a buffer.
+  std::string refusal(ObjectId id, Question fits, Bytes headers = 0) {
+    const std::vector<Decision>& misses = misses_[id];
+    const auto own = std::ranges::find(misses, fits, &Decision::question);
+    if (own != misses.end()) return compared(*own, headers);
+    const auto buffer = std::ranges::find_if(misses, [&](const Decision& miss) {
+      const Space space = fits == Question::promotion_fits ? Space::old : Space::to;
+      return miss.question == Question::buffer_fits && miss.left == parallel::buffer_size(space);
+    });
+    if (buffer != misses.end()) return compared(*buffer);
+    return "the space has been closed since it failed an earlier survivor";
+  }
+
+  std::string overflow(ObjectId id) {
     const Bytes headers = std::reduce(copied_headers_.begin(), copied_headers_.end());
     const Bytes capacity = moment_.config.capacities.survivor;
-    if (graph_[id].size <= capacity) return compared(miss_, header_of(graph_, id) + headers);
+    if (graph_[id].size <= capacity)
+      return refusal(id, Question::fits_to_space, header_of(graph_, id) + headers);
     return fmt::format("size {} fits no survivor space of {}{}", exact(graph_[id].size),
                        exact(capacity),
                        graph_[id].size - header_of(graph_, id) <= capacity
@@ -258,11 +293,11 @@ class CollectionTeller {
   const Detail& detail_;
   Roster roster_;
   Lines notes_;
-  Decision age_test_{};  // the last of its kind, which is that of the object at hand
-  Decision miss_{};
+  std::unordered_map<ObjectId, Decision> age_tests_;
+  std::unordered_map<ObjectId, std::vector<Decision>> misses_;
   std::vector<Decision> age_sums_;
-  AgeTable copied_{};
-  AgeTable copied_headers_{};
+  serial::AgeTable copied_{};
+  serial::AgeTable copied_headers_{};
   By<ObjectId, ObjectId> dead_holders_;
   Bytes dead_wood_ = 0;
   bool outlived_ = false;  // what the step's `new` is about to replace survived
@@ -291,13 +326,16 @@ std::size_t tell_collection(const Moment& moment, const Detail& detail,
   const Outcome start = std::get<Event>(entries.front()).outcome;
   const std::vector<BySpace<Bytes>>& used_after = moment.trace.used_after;
   const bool is_minor = start == Outcome::minor_started;
-  // A step has at most one minor collection, and it comes first.
-  const std::uint64_t number = is_minor
-                                   ? moment.heap.minor_collections
-                                   : moment.heap.full_collections - (used_after.size() - 1 - index);
+  const auto later = std::ranges::count_if(entries.subspan(1), [&](const Trace::Entry& entry) {
+    const auto* event = std::get_if<Event>(&entry);
+    return event != nullptr && starts_collection(*event) &&
+           (event->outcome == Outcome::minor_started) == is_minor;
+  });
+  const std::uint64_t number =
+      (is_minor ? moment.heap.minor_collections : moment.heap.full_collections) - later;
   lines.push_back({is_minor ? Tone::minor : Tone::full, 1,
                    fmt::format("{} collection {}, {}", is_minor ? "Minor" : "Full", grouped(number),
-                               cause_of(start, moment.statement.op))});
+                               cause_of(start, moment.statement.op, index == 0))});
 
   CollectionTeller teller(moment, detail);
   std::size_t taken = 1;

@@ -59,6 +59,10 @@ class StepTeller {
       case Question::larger_than_eden:
         if (decision) add(Tone::old, "too large", compared(decision, header));
         return;
+      case Question::half_of_eden:
+        if (decision)
+          return add(Tone::old, "large", "so old is tried first: " + compared(decision, header));
+        return add(Tone::plain, "small", "so Eden is worth a collection: " + compared(decision));
       case Question::fits_eden:
         if (decision || lines_.empty() || lines_.back().label != "too large") room_in(Space::eden);
         return;
@@ -77,11 +81,16 @@ class StepTeller {
         return add(Tone::plain, "",
                    (decision ? "but worth the risk: " : "and refused: ") + compared(decision));
       case Question::old_nearly_full:
+      case Question::old_below_average:
         if (decision) add(Tone::plain, "nearly full", compared(decision));
         return;
       case Question::below_threshold:
       case Question::fits_to_space:
       case Question::promotion_fits:
+      case Question::fits_buffer:
+      case Question::worth_a_buffer:
+      case Question::buffer_fits:
+      case Question::region_fits:
       case Question::age_passes_target:
       case Question::dead_run_stays:
       case Question::slide_fits:
@@ -94,6 +103,11 @@ class StepTeller {
       add(Tone::plain, "", "and refused: HandlePromotionFailure is off");
     } else if (event.outcome == Outcome::to_space_not_empty) {
       add(Tone::plain, "guarantee", "refused: to-space still holds " + exact(event.amount));
+    } else if (event.outcome == Outcome::pretenuring_ignored) {
+      add(Tone::plain, "pretenure", "no: Parallel ignores PretenureSizeThreshold");
+    } else if (event.outcome == Outcome::death_march) {
+      add(Tone::old, "death march",
+          "but old is tried first, since the last collection left Eden too full");
     } else if (event.outcome == Outcome::out_of_memory) {
       add(Tone::alarm, "failed", "out of memory: no space that it may use has room");
     } else if (event.object == moment_.fresh && moment_.placed) {

@@ -9,7 +9,7 @@ namespace tenure::report {
 
 void draw_mark_word(const Policy& policy, const MarkWord& mark, bool with_legend, Lines& lines) {
   constexpr std::size_t hash_bits = 31;
-  const std::size_t hash_shift = policy.preset == "hotspot-25" ? 11 : 8;
+  const std::size_t hash_shift = policy.jdk >= 25 ? 11 : 8;
   const std::size_t top_shift = hash_shift + hash_bits;
   struct Field {
     std::string legend;

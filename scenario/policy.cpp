@@ -33,9 +33,13 @@ const Item& find_named(const Range& items, std::string_view Item::*name_of, std:
       fmt::format("unknown {} '{}': use {}", what, name, names_in(items, name_of, ", ")));
 }
 
-void choose_variant(Rules& rules, std::string_view assignment) {
+void choose_variant(Policy& policy, std::string_view assignment) {
   const std::string_view name = assignment.substr(0, assignment.find('='));
   const RuleRow& rule = find_named(rule_rows, &RuleRow::name, name, "rule");
+  if (rule.collector != policy.collector) {
+    throw InputError(
+        fmt::format("{} is a rule of another collector than {}'s", name, policy.preset));
+  }
   const auto variant = std::ranges::find(
       rule.variants, assignment.substr(std::min(name.size() + 1, assignment.size())),
       &Variant::name);
@@ -43,28 +47,39 @@ void choose_variant(Rules& rules, std::string_view assignment) {
     throw InputError(fmt::format("'{}' is no variant: write {}={}", assignment, name,
                                  names_in(rule.variants, &Variant::name, "|")));
   }
-  rule.field.set(rules, variant->value);
+  rule.field.set(policy.rules, variant->value);
 }
 
 }  // namespace
 
-std::span<const Policy> presets() { return all_presets; }
-
-const Policy& default_policy() {
-  return find_named(all_presets, &Policy::preset, "hotspot-17", "policy");
+std::span<const Policy> presets() {
+  return {all_presets.begin(),
+          std::ranges::find(all_presets, Collector::parallel, &Policy::collector)};
 }
 
+const Policy& preset_named(std::string_view name) {
+  return find_named(all_presets, &Policy::preset, name, "policy");
+}
+
+const Policy& preset_for(Collector collector, std::uint32_t jdk) {
+  for (const Policy& preset : all_presets) {
+    if (preset.collector == collector && preset.jdk == jdk) return preset;
+  }
+  throw InputError(fmt::format("no policy has that collector of JDK {}", jdk));
+}
+
+const Policy& default_policy() { return preset_named("hotspot-17"); }
+
 const PresetRow& preset_of(const Policy& policy) {
-  const Policy& preset = find_named(all_presets, &Policy::preset, policy.preset, "policy");
-  return preset_rows.at(&preset - all_presets.data());
+  return preset_rows.at(&preset_named(policy.preset) - all_presets.data());
 }
 
 Policy parse_policy(std::string_view text) {
   std::istringstream words{std::string(text)};
   std::string word;
   words >> word;
-  Policy policy = find_named(all_presets, &Policy::preset, word, "policy");
-  while (words >> word) choose_variant(policy.rules, word);
+  Policy policy = preset_named(word);
+  while (words >> word) choose_variant(policy, word);
   return policy;
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "tenure/scenario/input_error.hpp"
 #include "tenure/scenario/limits.hpp"
@@ -10,30 +11,28 @@
 namespace tenure {
 namespace {
 
-constexpr Bytes smallest_young = 3 * space_grain;
 constexpr Bytes default_old = 5'439'488;
 
 // Where a young and an old size do not fit the heap together, a JVM shrinks both in proportion.
-Bytes shrink_to_fit(Bytes young, Bytes old, Bytes heap) {
+Bytes shrink_to_fit(Bytes young, Bytes old, Bytes heap, Bytes grain) {
   if (young + old <= heap) return young;
   const double share = static_cast<double>(heap) / static_cast<double>(young + old);
   const auto shrunk = static_cast<Bytes>(static_cast<double>(young) * share);
-  return std::max(smallest_young, round_down(shrunk, space_grain));
+  return std::max(3 * grain, round_down(shrunk, grain));
 }
 
 Bytes young_bytes(const Sizing& sizing, const Policy& policy, Bytes heap) {
+  const Bytes grain = space_grain(policy);
   const bool small_old = policy.rules.geometry == Geometry::small_old;
-  const Bytes old =
-      std::max(space_grain, round_down(sizing.old.value_or(default_old), space_grain));
+  const Bytes old = std::max(grain, round_down(sizing.old.value_or(default_old), grain));
   if (sizing.young) {
-    const Bytes young =
-        std::clamp(round_down(*sizing.young, space_grain), smallest_young, heap - space_grain);
-    return small_old ? shrink_to_fit(young, old, heap) : young;
+    const Bytes young = std::clamp(round_down(*sizing.young, grain), 3 * grain, heap - grain);
+    return small_old ? shrink_to_fit(young, old, heap, grain) : young;
   }
-  Bytes least = default_young;
-  if (policy.dialect.old_size != FlagUse::refused) least = shrink_to_fit(least, old, heap);
+  Bytes least = std::max(3 * grain, round_down(default_young, grain));
+  if (policy.dialect.old_size != FlagUse::refused) least = shrink_to_fit(least, old, heap, grain);
   if (small_old && sizing.old && default_young + old <= heap) least = heap - old;
-  return std::max(least, round_down(heap / (Bytes{sizing.new_ratio} + 1), space_grain));
+  return std::max(least, round_down(heap / (Bytes{sizing.new_ratio} + 1), grain));
 }
 
 }  // namespace
@@ -63,8 +62,9 @@ Capacities capacities(const Settings& settings) {
   const Sizing& sizing = settings.sizing;
   const Bytes heap = round_up(sizing.heap, heap_grain);
   const Bytes young = young_bytes(sizing, settings.policy, heap);
+  const Bytes grain = space_grain(settings.policy);
   const Bytes survivor =
-      std::max(space_grain, round_down(young / (Bytes{sizing.survivor_ratio} + 2), space_grain));
+      std::max(grain, round_down(young / (Bytes{sizing.survivor_ratio} + 2), grain));
   return {.eden = young - 2 * survivor, .survivor = survivor, .old = heap - young};
 }
 
@@ -90,10 +90,12 @@ bool is_valid(const Settings& settings) {
 }
 
 void switch_policy(Settings& settings, const Policy& policy) {
-  settings.policy = policy;
+  const Tuning usual = default_tuning(std::exchange(settings.policy, policy));
   if (policy.dialect.old_size == FlagUse::refused) settings.sizing.old.reset();
   for (const TuningRow& row : tuning_rows) {
-    const std::uint64_t value = row.field.get(row.need.is_met(policy) ? settings.tuning : Tuning{});
+    const bool stays =
+        row.need.is_met(policy) && row.field.get(settings.tuning) != row.field.get(usual);
+    const std::uint64_t value = row.field.get(stays ? settings.tuning : default_tuning(policy));
     row.field.set(settings.tuning, std::min(value, most_of(row, policy)));
   }
 }

@@ -29,7 +29,9 @@ struct Capacities {
 };
 
 constexpr Bytes heap_grain = 2 * mib;  // what one page of a JVM's card table covers
-constexpr Bytes space_grain = 64 * kib;
+constexpr Bytes space_grain(const Policy& policy) {
+  return policy.collector == Collector::parallel ? 512 * kib : 64 * kib;
+}
 constexpr Bytes default_young = 1280 * kib;  // NewSize, when no flag gives it
 
 // The JVM's sizing flags.

@@ -7,6 +7,9 @@
 
 namespace tenure {
 
+// Whose rules a policy varies. The textbook describes Serial.
+enum class Collector : std::uint8_t { serial, parallel };
+
 enum class Pretenure : std::uint8_t { above, at_least };
 inline constexpr auto pretenure_variants = std::to_array<Variant>({
     {Pretenure::above, "above", {0}},
@@ -27,7 +30,7 @@ inline constexpr auto guarantee_variants = std::to_array<Variant>({
     {Guarantee::padded, "padded", {1}},
 });
 
-// What happens when an allocation misses: see model/allocation.cpp.
+// What happens when an allocation misses: see model/serial/allocation.cpp.
 enum class Flow : std::uint8_t { simple, escalating, direct };
 inline constexpr auto flow_variants = std::to_array<Variant>({
     {Flow::simple, "simple", {0}},
@@ -67,6 +70,14 @@ inline constexpr auto geometry_variants = std::to_array<Variant>({
     {Geometry::small_old, "small-old", binary::no_code},
 });
 
+// Whether Parallel follows a minor collection with a full one when old has less room than the
+// average promoted. Updates of JDK 17 and 21 dropped that.
+enum class FullAfterMinor : std::uint8_t { never, by_average };
+inline constexpr auto full_after_minor_variants = std::to_array<Variant>({
+    {FullAfterMinor::never, "never", {0, 3}},
+    {FullAfterMinor::by_average, "by-average", {1, 3}},
+});
+
 struct Rules {
   Pretenure pretenure;
   DynamicAge dynamic_age;
@@ -77,6 +88,7 @@ struct Rules {
   DeadWood dead_wood;
   SystemGc system_gc;
   Geometry geometry;
+  FullAfterMinor full_after_minor = FullAfterMinor::never;
 
   bool operator==(const Rules&) const = default;
 };
@@ -92,6 +104,8 @@ inline constexpr std::array rule_rows{
     rule_row<&Rules::system_gc, system_gc_variants>("system-gc", {7}),
     // It only turns flags into capacities, and the binary form holds capacities.
     rule_row<&Rules::geometry, geometry_variants>("geometry", binary::no_code),
+    rule_row<&Rules::full_after_minor, full_after_minor_variants>("full-after-minor", {8, 3},
+                                                                  Collector::parallel),
 };
 static_assert(sizeof(Rules) == rule_rows.size(), "a rule has no row");
 static_assert(binary::is_well_numbered(rule_rows));
@@ -115,6 +129,8 @@ struct Policy {
   std::string_view preset;
   Rules rules;
   Dialect dialect;
+  std::uint32_t jdk = 0;  // none follows the textbook
+  Collector collector = Collector::serial;
 
   bool operator==(const Policy&) const = default;
 };
@@ -134,6 +150,24 @@ constexpr Rules jdk_11 =
     hotspot_rules(Flow::escalating, FailedPromotion::swap, Geometry::small_old);
 constexpr Rules jdk_25 = hotspot_rules(Flow::direct, FailedPromotion::stay, Geometry::plain);
 
+// Its flow is its own: see model/parallel/allocation.cpp.
+constexpr Policy parallel_policy(std::string_view name, std::uint32_t jdk) {
+  const bool until_21 = jdk <= 21;
+  const Rules rules{Pretenure::at_least,
+                    DynamicAge::off,
+                    Guarantee::padded,
+                    Flow::simple,
+                    FailedPromotion::stay,
+                    until_21 ? FullAges::keep : FullAges::reset,
+                    DeadWood::on,
+                    until_21 ? SystemGc::minor_first : SystemGc::full_only,
+                    until_21 && jdk > 8 ? Geometry::small_old : Geometry::plain,
+                    jdk <= 11 ? FullAfterMinor::by_average : FullAfterMinor::never};
+  const Dialect dialect{jdk == 8 ? 15U : 16U, FlagUse::obeyed,
+                        until_21 ? FlagUse::obeyed : FlagUse::refused, jdk > 11};
+  return {name, rules, dialect, jdk, Collector::parallel};
+}
+
 struct PresetRow {
   Policy policy;
   binary::Code code;
@@ -141,11 +175,16 @@ struct PresetRow {
 
 inline constexpr auto preset_rows = std::to_array<PresetRow>({
     {{"textbook", textbook_rules, {15, FlagUse::refused, FlagUse::obeyed, false}}, {1}},
-    {{"hotspot-8", jdk_8, {15, FlagUse::ignored, FlagUse::obeyed, false}}, {3}},
-    {{"hotspot-11", jdk_11, {16, FlagUse::obeyed, FlagUse::obeyed, false}}, {4}},
-    {{"hotspot-17", jdk_11, {16, FlagUse::obeyed, FlagUse::obeyed, true}}, {0}},
-    {{"hotspot-21", jdk_11, {16, FlagUse::obeyed, FlagUse::obeyed, true}}, {5}},
-    {{"hotspot-25", jdk_25, {16, FlagUse::obeyed, FlagUse::refused, true}}, {2}},
+    {{"hotspot-8", jdk_8, {15, FlagUse::ignored, FlagUse::obeyed, false}, 8}, {3}},
+    {{"hotspot-11", jdk_11, {16, FlagUse::obeyed, FlagUse::obeyed, false}, 11}, {4}},
+    {{"hotspot-17", jdk_11, {16, FlagUse::obeyed, FlagUse::obeyed, true}, 17}, {0}},
+    {{"hotspot-21", jdk_11, {16, FlagUse::obeyed, FlagUse::obeyed, true}, 21}, {5}},
+    {{"hotspot-25", jdk_25, {16, FlagUse::obeyed, FlagUse::refused, true}, 25}, {2}},
+    {parallel_policy("parallel-8", 8), {6, 3}},
+    {parallel_policy("parallel-11", 11), {7, 3}},
+    {parallel_policy("parallel-17", 17), {8, 3}},
+    {parallel_policy("parallel-21", 21), {9, 3}},
+    {parallel_policy("parallel-25", 25), {10, 3}},
 });
 static_assert(binary::is_well_numbered(preset_rows));
 
@@ -160,10 +199,21 @@ struct Tuning {
   std::uint32_t promoted_padding = 3;
   std::uint32_t dead_wood_percent = 5;
   std::uint32_t always_compact_count = 4;
+  bool adaptive = true;
+  std::uint32_t initial_threshold = 7;
+  std::uint32_t compaction_interval = 20;
 
   bool operator==(const Tuning&) const = default;
 };
 
+constexpr Tuning default_tuning(const Policy& policy) {
+  return policy.collector == Collector::parallel && policy.jdk <= 21
+             ? Tuning{.dead_wood_percent = 1}
+             : Tuning{};
+}
+
+inline constexpr Need needs_parallel{
+    [](const Policy& policy) { return policy.collector == Collector::parallel; }};
 inline constexpr Need needs_tenure_switches{
     [](const Policy& policy) { return policy.dialect.tenure_switches == FlagUse::obeyed; },
     "it is a flag of the hotspot policies"};
@@ -206,6 +256,15 @@ inline constexpr auto tuning_rows = std::to_array<TuningRow>({
     {.flag = "MarkSweepAlwaysCompactCount", .field = field_of<&Tuning::always_compact_count, Tuning>,
      .least = 1, .need = needs_dead_wood,
      .code = {8}, .most_coded = 128, .rank = 8},
+    {.flag = "UseAdaptiveSizePolicy", .field = field_of<&Tuning::adaptive, Tuning>,
+     .form = TuningRow::Form::on_off, .most = 1, .need = needs_parallel,
+     .code = {9, 3}, .rank = 9},
+    {.flag = "InitialTenuringThreshold", .field = field_of<&Tuning::initial_threshold, Tuning>,
+     .most = 16, .policy_most = &Dialect::highest_threshold, .need = needs_parallel,
+     .code = {10, 3}, .rank = 10},
+    {.flag = "HeapMaximumCompactionInterval", .field = field_of<&Tuning::compaction_interval, Tuning>,
+     .need = needs_parallel,
+     .code = {11, 3}, .most_coded = 127, .rank = 11},
 });
 // clang-format on
 static_assert(!has_more_members<Tuning>(std::make_index_sequence<tuning_rows.size()>()),

@@ -13,6 +13,7 @@
 
 namespace tenure {
 
+enum class Collector : std::uint8_t;
 struct Dialect;
 struct Policy;
 struct Rules;
@@ -47,6 +48,7 @@ struct RuleRow {
   binary::Code code;  // its place among the rules; a rule with none is never mixed
   Field<Rules> field;
   std::span<const Variant> variants;
+  Collector collector;  // whose policies may vary it
 
   [[nodiscard]] constexpr const Variant& variant_in(const Rules& rules) const {
     return *std::ranges::find(variants, field.get(rules), &Variant::value);
@@ -60,17 +62,18 @@ consteval bool is_enumerator() {
 }
 
 template <auto Member, const auto& Variants, class Struct = Rules>
-constexpr RuleRow rule_row(std::string_view name, binary::Code code) {
+constexpr RuleRow rule_row(std::string_view name, binary::Code code, Collector collector = {}) {
   using Enum = std::remove_cvref_t<decltype(std::declval<Struct>().*Member)>;
   static_assert(!is_enumerator<static_cast<Enum>(Variants.size())>(), "a variant has no row");
   static_assert(binary::is_well_numbered(Variants));
-  return {name, code, field_of<Member, Struct>, Variants};
+  return {name, code, field_of<Member, Struct>, Variants, collector};
 }
 
 // What a policy must have for a flag to mean something.
 struct Need {
   bool (*is_met)(const Policy&) = [](const Policy&) { return true; };
-  std::string_view otherwise = {};  // ends the message "policy P has no FLAG: "
+  // Ends the message "policy P has no FLAG: ". With none, other policies ignore the flag.
+  std::string_view otherwise = {};
 };
 
 // A setting of Tuning, and the -XX flag that gives it.

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "tenure/java/rehearsal.hpp"
-#include "tenure/model/rules.hpp"
+#include "tenure/model/serial/rules.hpp"
 #include "tenure/scenario/input_error.hpp"
 
 namespace tenure::java {
@@ -76,7 +76,8 @@ bool surely_fits(const Rehearsal& model, Shape shape) {
   const Capacities& sizes = model.config.capacities;
   const Bytes size = model.graph.layout().size_of(shape);
   Trace unused;
-  const bool young = size <= sizes.eden && !pretenure(model.config, null_object, size, unused);
+  const bool young =
+      size <= sizes.eden && !serial::pretenure(model.config, null_object, size, unused);
   Bytes for_old = usual_resident + (young ? 0 : size);
   for (const Space space : all_spaces) for_old += model.heap.used[space];
   return for_old <= sizes.old;

@@ -14,6 +14,9 @@ Rule rule_of(Question question);
 Rule rule_of(Outcome outcome);
 std::string_view name_of(Question question);
 std::string_view name_of(Outcome outcome);
+// Whether a policy can come to it.
+bool applies(Question question, const Policy& policy);
+bool applies(Outcome outcome, const Policy& policy);
 
 // The comparison as it came out: "size 4194320 > Eden's free space 2097104".
 std::string to_string(const Decision& decision);

@@ -47,10 +47,6 @@ struct Tally : TraceCounts {
   Tally& operator+=(const Tally& other);
 };
 
-// Whether these rules can ever ask the question or reach the outcome.
-bool applies(Question question, const Policy& policy);
-bool applies(Outcome outcome, const Policy& policy);
-
 // The sides and outcomes that one of these policies has, and that were never reached.
 std::vector<std::string> missed(const Tally& tally, const std::vector<Policy>& policies);
 

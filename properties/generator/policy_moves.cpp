@@ -2,7 +2,7 @@
 // boundary.
 #include <algorithm>
 
-#include "tenure/model/rules.hpp"
+#include "tenure/model/serial/rules.hpp"
 #include "tenure/properties/generator/moves.hpp"
 
 namespace tenure::generator {
@@ -116,7 +116,7 @@ void aim_at_survivors(Builder& b) {
     if (cell.age < age_limit) copied += cell.size;
   }
   const Bytes goal =
-      one_age || b.dice.one_in(2) ? survivor_target(config) : config.capacities.survivor;
+      one_age || b.dice.one_in(2) ? serial::survivor_target(config) : config.capacities.survivor;
   if (goal <= copied || goal - copied > b.free_in(Space::eden)) return;
   allocate_about(b, target, goal - copied);
   pause(b);
@@ -126,7 +126,7 @@ void aim_at_guarantee(Builder& b) {
   const Heap& heap = b.heap();
   const auto young = [&] { return heap.used[Space::eden] + heap.used[Space::from]; };
   if (b.dice.one_in(2)) {
-    leave_in_old(b, expected_promotion(b.config(), heap));
+    leave_in_old(b, heap.promotions.expected(b.config().rules.guarantee));
     // The average is consulted only when old cannot hold all of young.
     if (young() < b.free_in(Space::old)) b.add(eden_filler(b, b.free_in(Space::eden)));
   } else if (b.free_in(Space::old) > young() + b.free_in(Space::eden)) {
@@ -149,7 +149,7 @@ void aim_at_promotion(Builder& b) {
         cell.age < b.heap().threshold && copied + cell.size <= config.capacities.survivor;
     (stays ? copied : promoted) += cell.size;
   }
-  const Bytes reserve = config.rules.flow == Flow::escalating ? old_reserve : 0;
+  const Bytes reserve = config.rules.flow == Flow::escalating ? serial::old_reserve : 0;
   leave_in_old(b, b.dice.pick({promoted, promoted + reserve, b.dice.below(promoted),
                                b.dice.below(promoted)}));
   pause(b);
@@ -158,7 +158,7 @@ void aim_at_promotion(Builder& b) {
 // A dead run will just fit the dead-wood budget, or the young objects will just fit old.
 void aim_at_full_collection(Builder& b) {
   const Config& config = b.config();
-  const Bytes budget = dead_wood_budget(config, b.heap().full_collections + 2);
+  const Bytes budget = serial::dead_wood_budget(config, b.heap().full_collections + 2);
   if (budget != 0 && b.dice.one_in(2)) {
     const Variable doomed = b.any_target();
     allocate_about(b, doomed, budget);

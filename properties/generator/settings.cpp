@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "tenure/model/collections.hpp"
+#include "tenure/model/serial/rules.hpp"
 #include "tenure/properties/generator/scenarios.hpp"
 
 namespace tenure {
@@ -14,7 +14,7 @@ Policy draw_policy(const Plan& plan, Dice& dice) {
   Policy policy = dice.one_in(3) ? dice.pick({presets().front(), presets().back()}) : any_preset();
   if (!dice.one_in(10)) return policy;
   for (const RuleRow& rule : rule_rows) {
-    if (!rule.code.is_in(binary::newest_format)) continue;
+    if (!rule.code.is_in(binary::newest_format) || rule.collector != policy.collector) continue;
     rule.field.set(policy.rules, rule.variants[dice.below(rule.variants.size())].value);
   }
   return policy;
@@ -119,7 +119,8 @@ Capacities draw_capacities(const Settings& settings, const Profile& profile, boo
                                   : dice.scaled(sizes.eden / 8, sizes.eden * 2);
   sizes.old = dice.scaled(dice.one_in(8) ? sizes.eden / 4 : sizes.eden, sizes.eden * 32);
   // Below this reserve every pause ends in a full collection, and no object ever grows old.
-  if (settings.policy.rules.flow == Flow::escalating && !dice.one_in(16)) sizes.old += old_reserve;
+  if (settings.policy.rules.flow == Flow::escalating && !dice.one_in(16))
+    sizes.old += serial::old_reserve;
   if (profile.claims == 0) sizes.old += 8 * sizes.eden;
 
   const Bytes grain = dice.one_in(4) && sizes.survivor >= 512 ? 512 : unit;  // whole cards
@@ -129,6 +130,7 @@ Capacities draw_capacities(const Settings& settings, const Profile& profile, boo
 Settings generate_settings(const Plan& plan, Dice& dice, std::optional<Capacities> heap) {
   const Profile& profile = plan.profile;
   Settings settings{.policy = draw_policy(plan, dice)};
+  settings.tuning = default_tuning(settings.policy);
   const Policy subjects = profile.policy.value_or(settings.policy);
 
   const bool mixed = plan.sizes == HeapSizes::mixed && profile.fixed_capacities.eden == 0;

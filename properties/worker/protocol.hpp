@@ -63,10 +63,8 @@ void fields(Archive& a, Vocabulary::Knob& k) {
 template <class Archive>
 void fields(Archive& a, Policy& policy) {
   std::string preset(policy.preset);
-  a(preset, policy.rules, policy.dialect);
-  for (const Policy& known : presets()) {
-    if (known.preset == preset) policy.preset = known.preset;
-  }
+  a(preset, policy.rules, policy.dialect, policy.jdk, policy.collector);
+  if (preset != policy.preset) policy.preset = preset_named(preset).preset;
 }
 template <class Archive>
 void fields(Archive& a, Scenario& scenario) {

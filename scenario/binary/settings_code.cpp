@@ -23,6 +23,7 @@ void code_policy(Coder& coder, Policy& policy) {
   coder.number(mixed, 1);
   if (!mixed) return;
   each_in(coder.format(), rule_rows, [&](const RuleRow& rule) {
+    if (rule.collector != policy.collector) return;
     rule.field.set(policy.rules, choice(coder, rule.variants, rule.variant_in(own)).value);
   });
 }

@@ -15,18 +15,18 @@ namespace {
 
 using Given = decltype(Overrides::tuning);
 
-// These two have no setting of their own.
-constexpr std::string_view always_tenure = "AlwaysTenure";
+constexpr std::string_view always_tenure = "AlwaysTenure";  // it has no setting of its own
 constexpr std::string_view initial_threshold = "InitialTenuringThreshold";
 constexpr std::size_t threshold_row = tuning_index("MaxTenuringThreshold");
 constexpr std::size_t never_row = tuning_index("NeverTenure");
 
 const std::vector<std::string_view>& known_flags() {
   static const auto names = [] {
-    std::vector<std::string_view> all{always_tenure, initial_threshold};
+    std::vector<std::string_view> all{always_tenure};
     all.insert(all.end(), sizing_flags.begin(), sizing_flags.end());
     for (const TuningRow& row : tuning_rows) all.push_back(row.flag);
     for (const Assumption& assumption : assumptions) all.push_back(assumption.flag);
+    for (const Assumption& assumption : serial_assumptions) all.push_back(assumption.flag);
     all.insert(all.end(), idle_flags.begin(), idle_flags.end());
     all.insert(all.end(), metaspace_flags.begin(), metaspace_flags.end());
     all.insert(all.end(), machine_flags.begin(), machine_flags.end());
@@ -50,7 +50,11 @@ Flag identify(Flag flag) {
   return flag;
 }
 
-void check_assumption(const Flag& flag, const Assumption& assumption) {
+void check_assumptions(const Flag& flag, std::span<const Assumption> held, const Policy& policy) {
+  const auto found = std::ranges::find(held, flag.name, &Assumption::flag);
+  if (found == held.end()) return;
+  const Assumption& assumption = *found;
+  const bool parallel = policy.collector == Collector::parallel;
   const auto number = parse_number(assumption.value);
   if (number ? number == parse_number(flag.value)
              : switch_value(flag) == (assumption.value == "true")) {
@@ -61,10 +65,13 @@ void check_assumption(const Flag& flag, const Assumption& assumption) {
       number ? fmt::format("{}={}", flag.name, *number)
              : fmt::format("{}{}", assumption.value == "true" ? '+' : '-', flag.name);
   flag.fail(fmt::format(
-      "{} is outside the model, which covers the Serial collector on a fixed heap, with no TLABs, "
+      "{} is outside the model, which covers the {} collector on a fixed heap, with no TLABs, "
       "compressed references and the usual object headers. It can only tell you about a different "
       "run, with -XX:{} in its place",
-      spelling(flag), is_collector ? "+UseSerialGC" : modelled));
+      spelling(flag), parallel ? "Parallel" : "Serial",
+      !is_collector ? modelled
+      : parallel    ? "+UseParallelGC"
+                    : "+UseSerialGC"));
 }
 
 std::uint64_t value_of(const Flag& flag, const TuningRow& row, const Policy& policy) {
@@ -80,18 +87,14 @@ std::uint64_t value_of(const Flag& flag, const TuningRow& row, const Policy& pol
 }
 
 void require(const Need& need, const Flag& flag, const Policy& policy) {
-  if (need.is_met(policy)) return;
+  if (need.is_met(policy) || need.otherwise.empty()) return;
   flag.fail(fmt::format("policy {} has no {}: {}", to_string(policy), flag.name, need.otherwise));
 }
 
-// The three flags that work through the threshold. JDK 8 takes them, and then ignores them.
+// The two flags that work through the threshold. JDK 8 takes them, and then ignores them.
 void read_tenuring_flag(const Flag& flag, const Policy& policy, Given& given) {
   const bool ignored = policy.dialect.tenure_switches == FlagUse::ignored;
   if (!ignored) require(tuning_rows[never_row].need, flag, policy);
-  if (flag.name == initial_threshold) {
-    value_of(flag, tuning_rows[threshold_row], policy);
-    return;
-  }
   const bool on = switch_value(flag);
   if (ignored) return;
   const bool never = flag.name != always_tenure;
@@ -102,11 +105,13 @@ void read_tenuring_flag(const Flag& flag, const Policy& policy, Given& given) {
 
 void read_policy_flag(const Flag& flag, const Policy& policy, Given& given) {
   const std::size_t index = tuning_index(flag.name);
-  if (index == never_row || flag.name == always_tenure || flag.name == initial_threshold) {
+  if (index == never_row || flag.name == always_tenure) {
     read_tenuring_flag(flag, policy, given);
   } else if (index < tuning_rows.size()) {
-    require(tuning_rows[index].need, flag, policy);
-    given[index] = value_of(flag, tuning_rows[index], policy);
+    const TuningRow& row = tuning_rows[index];
+    require(row.need, flag, policy);
+    const std::uint64_t value = value_of(flag, row, policy);
+    if (row.need.is_met(policy)) given[index] = value;
     if (index == threshold_row) given[never_row] = 0;
   }
 }
@@ -133,12 +138,14 @@ Overrides apply_flags(const std::vector<Flag>& flags, Settings& settings) {
   std::vector<Flag> sizing;
   std::optional<Flag> initial;
   Overrides policy_flags;
+  const bool parallel = settings.policy.collector == Collector::parallel;
   const bool has_size = settings.heap || find_flag(flags, {"-Xmx", "MaxHeapSize"}) != nullptr;
   const bool has_tlabs = find_flag(flags, {"UseTLAB"}) == nullptr;
   for (const Flag& typed : flags) {
     const Flag flag = identify(typed);
-    const auto* assumption = std::ranges::find(assumptions, flag.name, &Assumption::flag);
-    if (assumption != assumptions.end()) check_assumption(flag, *assumption);
+    check_assumptions(flag, assumptions, settings.policy);
+    if (parallel) check_assumptions(flag, parallel_assumptions, settings.policy);
+    if (!parallel) check_assumptions(flag, serial_assumptions, settings.policy);
     if (std::ranges::count(sizing_flags, flag.name) > 0) sizing.push_back(flag);
     if (std::ranges::count(machine_flags, flag.name) > 0 && !has_size) {
       flag.fail(fmt::format(
@@ -156,7 +163,7 @@ Overrides apply_flags(const std::vector<Flag>& flags, Settings& settings) {
   }
   policy_flags.apply_to(settings);
   // Serial never uses it, but JDK 8 still compares it with the maximum.
-  if (initial && settings.policy.dialect.tenure_switches == FlagUse::ignored) {
+  if (initial && (parallel || settings.policy.jdk == 8)) {
     count_value(*initial, 0, settings.tuning.max_threshold, " (MaxTenuringThreshold)");
   }
   Overrides given = apply_sizing_flags(sizing, settings);
@@ -190,7 +197,9 @@ std::string format_flags(const Settings& settings) {
   if (!settings.heap) flags.push_back(text::format_sizing_flags(settings.sizing));
   for (const TuningRow& row : tuning_rows) {
     const std::uint64_t value = row.field.get(tuning);
-    if (value == row.field.get({}) || !row.need.is_met(settings.policy)) continue;
+    if (value == row.field.get(default_tuning(settings.policy)) ||
+        !row.need.is_met(settings.policy))
+      continue;
     flags.push_back(text::format_flag(row, value));
   }
   return fmt::to_string(fmt::join(flags, " "));

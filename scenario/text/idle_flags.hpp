@@ -128,7 +128,6 @@ constexpr auto idle_flags = std::to_array<std::string_view>({
     "AlwaysPreTouch",
     "UseLargePagesIndividualAllocation",
     // Other collectors' tuning, resizing, and soft references.
-    "UseAdaptiveSizePolicy",
     "UseGCOverheadLimit",
     "ParallelGCThreads",
     "ConcGCThreads",
@@ -195,10 +194,24 @@ struct Assumption {
   std::string_view value;
 };
 
-constexpr auto assumptions = std::to_array<Assumption>({
+// What each collector assumes beside those below.
+constexpr std::array<Assumption, 4> serial_assumptions{{
     {"UseSerialGC", "true"},
     {"UseParallelGC", "false"},
     {"UseParallelOldGC", "false"},
+    {"ScavengeBeforeFullGC", "false"},
+}};
+constexpr std::array<Assumption, 7> parallel_assumptions{{
+    {"UseSerialGC", "false"},
+    {"UseParallelGC", "true"},
+    {"UseParallelOldGC", "true"},
+    {"ScavengeBeforeFullGC", "true"},
+    {"ParallelGCThreads", "1"},
+    {"InitialSurvivorRatio", "8"},
+    {"MinSurvivorRatio", "3"},
+}};
+
+constexpr auto assumptions = std::to_array<Assumption>({
     {"UseParNewGC", "false"},
     {"UseConcMarkSweepGC", "false"},
     {"UseG1GC", "false"},
@@ -214,7 +227,6 @@ constexpr auto assumptions = std::to_array<Assumption>({
     {"UseLargePages", "false"},
     {"UseTransparentHugePages", "false"},
     {"DisableExplicitGC", "false"},
-    {"ScavengeBeforeFullGC", "false"},
     {"CollectGen0First", "false"},
 });
 

@@ -127,6 +127,7 @@ void SettingsReader::read_history(Scanner& in) {
 
 Settings SettingsReader::finish() const {
   Settings whole = settings;
+  whole.tuning = default_tuning(whole.policy);
   apply_flags(flags, whole);
   if (const Bytes old = capacities(whole).old; whole.resident > old) {
     throw Fault{resident_offset_, fmt::format("resident {} does not fit old, which holds {} bytes",

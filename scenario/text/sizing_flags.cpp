@@ -12,6 +12,8 @@ namespace tenure::text {
 namespace {
 
 constexpr std::uint32_t any_ratio = std::numeric_limits<std::int32_t>::max();
+// With no SurvivorRatio, Parallel gives each survivor space an eighth of young.
+constexpr std::uint32_t parallel_survivor_ratio = 6;
 
 Bytes heap_value(const Flag& flag) { return size_value(flag, heap_grain, max_heap_bytes); }
 Bytes generation_value(const Flag& flag) { return size_value(flag, 1, max_heap_bytes); }
@@ -127,9 +129,12 @@ Overrides apply_sizing_flags(const std::vector<Flag>& flags, Settings& settings)
   if (young != nullptr || max_young != nullptr) apply_young_size(young, max_young, settings);
   if (old != nullptr) check_old_size(*old, settings);
   if (const Flag* ratio = find_flag(flags, {"SurvivorRatio"})) {
-    const auto grains = static_cast<std::uint32_t>(round_up(sizing.heap, heap_grain) / space_grain);
+    const auto grains = static_cast<std::uint32_t>(round_up(sizing.heap, heap_grain) /
+                                                   space_grain(settings.policy));
     given.survivor_ratio = sizing.survivor_ratio =
         count_value(*ratio, 1, sizes_as_jdk_8(settings.policy) ? any_ratio : grains);
+  } else if (settings.policy.collector == Collector::parallel) {
+    sizing.survivor_ratio = parallel_survivor_ratio;
   }
   if (given.heap || given.new_ratio || young != nullptr || max_young != nullptr) {
     given.young.emplace(sizing.young);

@@ -7,6 +7,7 @@
 #include <functional>
 
 #include "shuffled.hpp"
+#include "tenure/model/serial/rules.hpp"
 #include "tenure/scenario/text/scenario_text.hpp"
 
 namespace tenure {
@@ -19,13 +20,14 @@ Scenario parse(const std::string& text) { return parse_scenario({"", text}); }
 Scenario crowded_scenario(Dice& dice, std::uint64_t scale) {
   Policy policy = presets()[dice.below(presets().size())];
   for (const RuleRow& rule : rule_rows) {
-    if (dice.one_in(8)) rule.field.set(policy.rules, dice.below(rule.variants.size()));
+    if (rule.collector == policy.collector && dice.one_in(8))
+      rule.field.set(policy.rules, dice.below(rule.variants.size()));
   }
   const auto bytes = [&](Bytes least, Bytes most) {
     return 8 * dice.between(least * scale, most * scale);
   };
   const Bytes eden = bytes(12, 40);
-  const Bytes reserve = dice.one_in(2) ? 0 : old_reserve;
+  const Bytes reserve = dice.one_in(2) ? 0 : serial::old_reserve;
   std::string text = fmt::format("policy {}\nheap eden={} survivor={} old={}\n", to_string(policy),
                                  eden, bytes(3, 14), bytes(12, 70) + (scale > 50 ? reserve : 0));
   text += "a = null\nb = null\nc = null\nh = null\nk = null\n";

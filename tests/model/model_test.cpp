@@ -4,7 +4,7 @@
 #include <stdexcept>
 
 #include "shuffled.hpp"
-#include "tenure/model/rules.hpp"
+#include "tenure/model/serial/rules.hpp"
 #include "tenure/properties/checker/follow/follower.hpp"
 #include "tenure/properties/checker/machine.hpp"
 #include "tenure/properties/generator/scenarios.hpp"
@@ -23,7 +23,7 @@ TEST(Model, padded_average_rounds_as_hotspot_does) {
                                                                              {0, 3700809},
                                                                              {7340048, 7325443}}) {
     heap.promotions.sample(sample, settings.tuning);
-    EXPECT_EQ(expected_promotion(Config(settings), heap), expected);
+    EXPECT_EQ(heap.promotions.expected(settings.policy.rules.guarantee), expected);
   }
 }
 

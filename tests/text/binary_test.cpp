@@ -70,7 +70,8 @@ TEST(BinaryForm, EveryCodedVariantReadsBack) {
   for (const RuleRow& rule : rule_rows) {
     if (!rule.code.is_in(newest_format)) continue;
     for (const Variant& variant : rule.variants) {
-      Settings settings{.heap = Capacities{4096, 512, 32768}};
+      Settings settings{.policy = preset_for(rule.collector, 17),
+                        .heap = Capacities{4096, 512, 32768}};
       rule.field.set(settings.policy.rules, variant.value);
       Writer writer;
       write_settings(writer, settings);

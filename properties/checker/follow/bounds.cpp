@@ -82,6 +82,12 @@ class Bounds {
   }
 
  private:
+  bool is_tight(Heap& heap) const {
+    Trace unread;
+    Witness none;
+    return serial::is_tight({config_, hindsight_.graph, heap, unread, none});
+  }
+
   // The number that was seen if it is possible, and else the one that is.
   [[nodiscard]] std::uint64_t full_collections(const Way& way) const {
     const bool has_last_resort =
@@ -97,7 +103,7 @@ class Bounds {
     Trace unread{.wanted = false};
     const bool known = way.first_wood.least == way.first_wood.most;
     heap.promotions = first_average(way).lowest();
-    heap.tight = known && is_tight(config_, heap);
+    heap.tight = known && is_tight(heap);
     const std::optional<Space> space = eden_first(config_, heap, hindsight_.request, true, unread);
     const bool none_past_eden = heap.used[Space::from] + heap.used[Space::to] == 0;
     return space &&
@@ -172,7 +178,7 @@ class Bounds {
                                   Candidates& found) const {
     Heap& heap = after.heap;
     heap.promotions = promotions;
-    heap.tight = is_tight(config_, heap);
+    heap.tight = is_tight(heap);
     Trace trace;
     trace.note(Outcome::full_on_request);
     const Request& request = hindsight_.request;

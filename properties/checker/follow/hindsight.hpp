@@ -3,10 +3,12 @@
 
 #include <vector>
 
-#include "tenure/model/rules.hpp"
+#include "tenure/model/serial/rules.hpp"
 #include "tenure/properties/checker/follow/replay.hpp"
 
 namespace tenure::following {
+
+using namespace serial;
 
 // Of a step that ran a full collection. The observation may be wrong in any way.
 struct Hindsight : Situation {

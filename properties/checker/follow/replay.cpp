@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "tenure/model/rules.hpp"
+#include "tenure/model/serial/rules.hpp"
 #include "tenure/properties/checker/follow/compare.hpp"
 
 namespace tenure::following {
@@ -25,7 +25,8 @@ class Replay final : public Witness {
     if (average_ != nullptr) {
       lean([this] {
         Trace unread{.wanted = false};
-        return promotion_guarantee(situation_.config, heap_, unread);
+        return serial::promotion_guarantee(
+            {situation_.config, situation_.graph, heap_, unread, *this});
       });
     }
     const std::optional<Space> placed =
@@ -93,7 +94,10 @@ class Replay final : public Witness {
     }
     given_ = heap.promotions;
     if (kind == Collection::full)
-      lean([this] { return heap_.tight = is_tight(situation_.config, heap_); });
+      lean([this] {
+        return heap_.tight =
+                   serial::is_tight({situation_.config, situation_.graph, heap_, trace_, *this});
+      });
   }
 
  private:

@@ -1,9 +1,8 @@
 #include <span>
 
-#include "tenure/model/collections.hpp"
-#include "tenure/model/rules.hpp"
+#include "tenure/model/serial/rules.hpp"
 
-namespace tenure {
+namespace tenure::serial {
 namespace {
 
 // Puts back the bottom of old with its short dead runs left in place, which saves moving the
@@ -26,26 +25,16 @@ std::size_t keep_dead_wood(const Run& run, std::span<const Cell> old, const Mark
   return next;
 }
 
-// Marking overwrites each header, and only those with a hash or a lock are saved first.
-void reset_age(const Run& run, Cell& cell) {
-  if (cell.age == 0) return;
-  const Object& object = run.graph[cell.id];
-  const bool saved = object.hashed || object.locks > 0 ||
-                     (object.times_locked > 0 && run.witness.still_locked(cell.id));
-  run.trace.note(saved ? Outcome::age_preserved : Outcome::age_reset, cell.id, cell.age);
-  if (!saved) cell.age = 0;
-}
-
 }  // namespace
 
-bool is_tight(const Config& config, const Heap& heap) {
-  if (heap.used[Space::eden] == 0) return false;
+bool is_tight(const Run& run) {
+  if (run.heap.used[Space::eden] == 0) return false;
   Trace unreported{.wanted = false};
-  switch (config.rules.flow) {
+  switch (run.config.rules.flow) {
     case Flow::simple:
       return false;
     case Flow::escalating:
-      return !promotion_guarantee(config, heap, unreported);
+      return !promotion_guarantee({run.config, run.graph, run.heap, unreported, run.witness});
     case Flow::direct:
       return true;
   }
@@ -66,28 +55,24 @@ Bytes dead_wood_budget(const Config& config, std::uint64_t nth) {
 void collect_full(const Run& run, Outcome cause) {
   const Config& config = run.config;
   Heap& heap = run.heap;
-  ++heap.full_collections;
-  run.trace.note(cause);
+  const Heap before = start_compaction(run, cause);
   const Marks& live = run.witness.live(run.graph);
-  const BySpace<std::vector<Cell>> before = heap.cells;
-  const Bytes old_before = heap.used[Space::old];
-  for (const Space space : all_spaces) heap.clear(space);
-  heap.used[Space::old] = config.resident;
 
   const bool last_ditch =
       cause == Outcome::full_as_last_resort && config.rules.flow != Flow::simple;
   const std::size_t unmoved =
-      keep_dead_wood(run, before[Space::old], live,
+      keep_dead_wood(run, before.cells[Space::old], live,
                      last_ditch ? 0 : dead_wood_budget(config, heap.full_collections));
 
   const Space* destination = sliding_order.data();
   for (const Space source : sliding_order) {
-    for (const Cell& cell : std::span(before[source]).subspan(source == Space::old ? unmoved : 0)) {
+    for (const Cell& cell :
+         std::span(before.cells[source]).subspan(source == Space::old ? unmoved : 0)) {
       if (live[cell.id] == 0) continue;
       // The destination never goes back, even if a later object would fit the gap that it left.
       while (*destination != source &&
              !run.trace.ask({Question::slide_fits, cell.size, Relation::at_most,
-                             free_bytes(config, heap, *destination), cell.id})) {
+                             run.free_in(*destination), cell.id})) {
         ++destination;
       }
       heap.place(*destination, cell);
@@ -106,16 +91,16 @@ void collect_full(const Run& run, Outcome cause) {
       }
   }
   if (config.rules.flow == Flow::direct) {
+    const Bytes old_before = before.used[Space::old];
     heap.promotions.sample(std::max(heap.used[Space::old], old_before) - old_before, config.tuning);
   }
-  heap.tight = is_tight(config, heap);
+  heap.tight = is_tight(run);
   // No pause asks the guarantee while the heap is tight, so this is where it refuses.
   if (heap.tight && config.rules.flow == Flow::escalating && heap.used[Space::to] != 0) {
     run.trace.note(Outcome::to_space_not_empty, null_object, heap.used[Space::to]);
   }
   if (heap.tight) run.trace.note(Outcome::became_tight);
-  run.trace.used_after.push_back(heap.used);
-  run.witness.collected(Collection::full, heap);
+  end_collection(run, Collection::full);
 }
 
-}  // namespace tenure
+}  // namespace tenure::serial

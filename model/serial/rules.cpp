@@ -1,8 +1,8 @@
-#include "tenure/model/rules.hpp"
+#include "tenure/model/serial/rules.hpp"
 
 #include <algorithm>
 
-namespace tenure {
+namespace tenure::serial {
 
 using enum Relation;
 
@@ -43,18 +43,11 @@ bool pretenure(const Config& config, ObjectId id, Bytes size, Trace& trace) {
   return false;
 }
 
-std::optional<Space> age_threshold(const Config& config, const Heap& heap, const Cell& survivor,
-                                   Trace& trace) {
-  const auto fits = [&](Question question, Space space) {
-    return trace.ask(
-        {question, survivor.size, at_most, free_bytes(config, heap, space), survivor.id});
-  };
-  if (trace.ask({Question::below_threshold, survivor.age, below, heap.threshold, survivor.id}) &&
-      fits(Question::fits_to_space, Space::to)) {
-    return Space::to;
-  }
-  if (fits(Question::promotion_fits, Space::old)) return Space::old;
-  return std::nullopt;
+bool age_threshold(const Config& config, const Heap& heap, const Cell& survivor, Trace& trace) {
+  const auto& [id, age, size] = survivor;
+  return trace.ask({Question::below_threshold, age, below, heap.threshold, id}) &&
+         trace.ask(
+             {Question::fits_to_space, size, at_most, free_bytes(config, heap, Space::to), id});
 }
 
 std::uint32_t dynamic_age(const Config& config, const AgeTable& copied, Trace& trace) {
@@ -81,26 +74,26 @@ std::uint32_t dynamic_age(const Config& config, const AgeTable& copied, Trace& t
   return most;
 }
 
-bool promotion_guarantee(const Config& config, const Heap& heap, Trace& trace) {
+bool promotion_guarantee(const Run& run) {
+  const Heap& heap = run.heap;
   const auto answer = [&](bool may_run, Outcome outcome, Bytes amount = 0) {
-    trace.note(outcome, null_object, amount);
+    run.trace.note(outcome, null_object, amount);
     return may_run;
   };
   if (heap.used[Space::to] != 0) {
     return answer(false, Outcome::to_space_not_empty, heap.used[Space::to]);
   }
-  const bool by_mean = config.rules.guarantee == Guarantee::mean;
+  const bool by_mean = run.config.rules.guarantee == Guarantee::mean;
   const auto old_holds = [&](Question question, Bytes bytes) {
-    return trace.ask(
-        {question, free_bytes(config, heap, Space::old), by_mean ? above : at_least, bytes});
+    return run.trace.ask({question, run.free_in(Space::old), by_mean ? above : at_least, bytes});
   };
   if (old_holds(Question::old_holds_young, heap.used[Space::eden] + heap.used[Space::from])) {
     return answer(true, Outcome::guarantee_holds);
   }
-  if (by_mean && !config.tuning.handle_promotion_failure) {
+  if (by_mean && !run.config.tuning.handle_promotion_failure) {
     return answer(false, Outcome::risk_forbidden);
   }
-  if (old_holds(Question::old_holds_average, expected_promotion(config, heap))) {
+  if (old_holds(Question::old_holds_average, run.expected_promotion())) {
     return answer(true, Outcome::guarantee_risked);
   }
   return answer(false, Outcome::guarantee_refused);
@@ -111,16 +104,4 @@ Bytes survivor_target(const Config& config) {
   return words * config.tuning.target_survivor_percent / 100 * word_bytes;
 }
 
-// Dropping the mean's fraction keeps `>` exact, since free space is a whole number.
-Bytes expected_promotion(const Config& config, const Heap& heap) {
-  const Promotions& past = heap.promotions;
-  switch (config.rules.guarantee) {
-    case Guarantee::mean:
-      return past.total / std::max<Bytes>(past.samples, 1);
-    case Guarantee::padded:
-      return static_cast<Bytes>(std::min(past.padded, 0x1p63F));
-  }
-  return 0;
-}
-
-}  // namespace tenure
+}  // namespace tenure::serial
