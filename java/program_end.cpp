@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "tenure/java/real_jvm.hpp"
-#include "tenure/java/rehearsal.hpp"
 #include "tenure/model/serial/rules.hpp"
+#include "tenure/properties/checker/machine.hpp"
 #include "tenure/scenario/input_error.hpp"
 
 namespace tenure::java {
@@ -12,12 +12,12 @@ namespace {
 
 // A TLAB is a piece of Eden that one thread allocates from, with no pretenuring test. It is at most
 // a fiftieth of Eden. A collection takes it away, and the next is made to fit any object.
-bool escapes_pretenuring(const Rehearsal& model, Shape shape, bool has_lost_tlab) {
-  const Bytes size = model.graph.layout().size_of(shape);
-  const Bytes room = has_lost_tlab ? free_bytes(model.config, model.heap, Space::eden)
-                                   : model.config.capacities.eden / 50;
+bool escapes_pretenuring(const Machine& model, Shape shape, bool has_lost_tlab) {
+  const Bytes size = model.graph().layout().size_of(shape);
+  const Bytes room = has_lost_tlab ? free_bytes(model.config(), model.heap(), Space::eden)
+                                   : model.config().capacities.eden / 50;
   Trace unused;
-  return size <= room && serial::pretenure(model.config, null_object, size, unused);
+  return size <= room && serial::pretenure(model.config(), null_object, size, unused);
 }
 
 // A loop that is cut keeps its whole rounds, and the start of the last one follows it.
@@ -41,12 +41,14 @@ std::vector<Statement> first_steps(std::span<const Statement> rest, std::uint64_
 }  // namespace
 
 void find_end(const Source& source, Scenario& scenario, JavaRun& run) {
-  Rehearsal model(scenario, scenario.settings);
+  Machine model(scenario);
+  model.drop_reasons();
+  Cursor cursor(scenario.statements);
   bool has_lost_tlab = false;
-  std::uint64_t steps = 0;
-  for (; !model.out_of_memory; ++steps) {
-    const Statement* statement = model.next();
-    if (statement == nullptr || model.graph.obstacle(*statement)) return;  // the run says why
+  while (!model.refused()) {
+    const Statement* statement = cursor.next();
+    if (statement == nullptr || model.graph().obstacle(*statement)) return;  // the run says why
+    if (!is_step(statement->op)) continue;
     if (run.asks_jvm && run.has_tlabs && statement->op == Op::allocate &&
         escapes_pretenuring(model, statement->shape, has_lost_tlab)) {
       throw InputError(message_at(
@@ -55,15 +57,16 @@ void find_end(const Source& source, Scenario& scenario, JavaRun& run) {
                       "is asked: add -XX:-UseTLAB, {}",
                       or_name_a_policy)));
     }
-    model.take(*statement);
-    has_lost_tlab = model.collected || (has_lost_tlab && model.placed != Space::eden);
+    model.step(*statement);
+    has_lost_tlab =
+        model.collected() || (has_lost_tlab && !model.trace().has(Outcome::placed_in_eden));
   }
   std::vector<Statement>& statements = scenario.statements;
-  run.ended_at = statements[model.index()].line;
+  run.ended_at = statements[cursor.index()].line;
   // The expectations at the end are about how the program ended.
   const auto expects = [](const Statement& each) { return is_expectation(each.op); };
   const auto last = std::find_if_not(statements.rbegin(), statements.rend(), expects).base();
-  std::vector<Statement> kept = first_steps(statements, steps);
+  std::vector<Statement> kept = first_steps(statements, model.steps());
   kept.insert(kept.end(), last, statements.end());
   statements = std::move(kept);
 }

@@ -1,6 +1,5 @@
 #include "tenure/java/reading.hpp"
 
-#include "tenure/java/listing/actions.hpp"
 #include "tenure/java/listing/comment_flags.hpp"
 #include "tenure/java/program_end.hpp"
 #include "tenure/java/real_jvm.hpp"
@@ -19,6 +18,18 @@ bool is_at_java_value(Scanner in) {
 bool is_at_java_store(Scanner in) {
   while (!in.at_statement_end() && !in.accept('=')) skip_token(in);
   return in.peek() == '(';
+}
+
+// `hash a` and `weak a = b` only look like one.
+bool is_at_declaration(Scanner in) {
+  const std::string_view word = in.peek_name();
+  return accept_declared_type(in) &&
+         std::ranges::none_of(forms,
+                              [&](const Form& form) {
+                                return is_listed(word,
+                                                 form.spelling.substr(0, form.spelling.find(' ')));
+                              }) &&
+         (in.take_name(), text::is_one_of(in.peek(), "=,;["));
 }
 
 // Passes a line that comes along when a listing is copied: a code fence, or a `javac` command.
@@ -50,13 +61,13 @@ class MixtureReader {
         head_.read(in);
         continue;
       }
-      const bool had_listing = seen_.listing.has_value();
-      if (!read_java(in)) read_statement(in, program_, variables_.scope.constants);
-      takes_settings = !had_listing && seen_.listing;
+      const bool had_listing = java_.listing.has_value();
+      if (!read_java(in)) read_statement(in, program_, java_.constants);
+      takes_settings = !had_listing && java_.listing;
     }
     program_.finish();
     if (head_.flags.empty() && !head_.has_flags_line) {
-      head_.flags = comment_flags(plain_, head_.settings, seen_);
+      head_.flags = comment_flags(plain_, head_, java_);
       if (!head_.flags.empty()) head_.pasted_offset = head_.flags[0].offset;
     }
     scenario_.settings = head_.finish();
@@ -70,77 +81,55 @@ class MixtureReader {
   bool read_java(Scanner& in) {
     Scanner after = in;
     const std::string_view word = after.take_name();
-    if (text::is_digit(in.peek()))
-      in.fail("no statement starts with a number: take line numbers out");
     if (word.empty() && in.peek() != '@') return false;
     if (after.accept('=')) {
       if (!is_at_java_value(after)) return false;
     } else if (after.peek() == '[' && skip_dimensions(after) == 0) {
       if (!is_at_java_store(after)) return false;
-    } else if (word == "for" || word == "try") {
-      in.move_to(walker_.run(in));
-      return true;
     } else if (word == "package" || word == "import") {
       skip_to(in, ";\n");
       return true;
-    } else if (is_listed(word, "if while do switch synchronized")) {
-      refuse_java(in);
-    } else if (is_at_listing(in.joining_lines())) {
-      read_listing(in);
-      return true;
-    } else if (after.peek() != '.') {
-      Scanner type = in;
-      skip_modifiers(type);
-      const bool modified = type.offset() != in.offset();
-      const bool is_array = type.take_name() == word && type.peek() == '[';
-      if (!modified && !is_array && !is_listed(word, "byte Object var int long")) return false;
+    } else if (!is_listed(word, "for try if while do switch synchronized")) {
+      if (is_at_listing(in.joining_lines())) {
+        java_.run_listing(in);
+        return true;
+      }
+      if (after.peek() != '.' && !is_at_declaration(in)) return false;
     }
-    read_action(in, variables_, false);
-    in.require_end();
+    java_.run_statement(in);
     return true;
-  }
-
-  void read_listing(Scanner& in) {
-    if (seen_.listing) in.fail("this is a second listing: a file has one");
-    seen_.listing = in.offset();
-    Scanner whole = in.joining_lines();
-    const Outline outline = read_outline(whole);
-    variables_.count_assignments(in.joining_lines(), whole.offset());
-    walker_.run(outline);
-    in.move_to(whole);
   }
 
   [[nodiscard]] JavaRun run_of(const Settings& settings) const {
     const bool is_own = head_.has_flags_line || settings.heap;
     const std::optional<std::size_t> from_java =
-        head_.pasted_offset || is_own ? head_.pasted_offset : seen_.listing;
+        head_.pasted_offset || is_own ? head_.pasted_offset : java_.listing;
     const bool asks_jvm = from_java && !head_.names_policy;
-    if (asks_jvm) require_modelled_jvm(head_.flags, settings, *from_java, seen_);
+    if (asks_jvm) require_modelled_jvm(head_.flags, settings, *from_java, java_);
     const auto* exits =
         find_flag(head_.flags, {"ExitOnOutOfMemoryError", "CrashOnOutOfMemoryError"});
     const auto* metaspace = small_metaspace(head_.flags);
-    return {.from_java = from_java || seen_.listing,
+    return {.from_java = from_java || java_.listing,
             .asks_jvm = asks_jvm,
             .has_tlabs = find_flag(head_.flags, {"UseTLAB"}) == nullptr,
             .ends_out_of_memory =
-                asks_jvm || seen_.listing || (exits != nullptr && switch_value(*exits)),
+                asks_jvm || java_.listing || (exits != nullptr && switch_value(*exits)),
             .left_out = metaspace != nullptr ? spelling(*metaspace) : "",
-            .garbage_of_prints = seen_.garbage_of_prints};
+            .garbage_of_prints = java_.garbage};
   }
 
   std::string_view plain_;
   Scenario scenario_;
   text::SettingsReader head_;
   text::Program program_;
-  Variables variables_{program_};
-  Seen seen_;
-  Walker walker_{variables_, seen_};
+  Interpreter java_{program_};
 };
 
 Reading parse_text(const Source& source, const PolicyChoice& policy) {
   Reading reading;
   reading.scenario = read_plainly(source, [&](std::string_view plain) {
-    return MixtureReader(plain, policy).read(reading.java);
+    const std::optional<std::string> unnumbered = without_line_numbers(plain);
+    return MixtureReader(unnumbered ? *unnumbered : plain, policy).read(reading.java);
   });
   return reading;
 }

@@ -18,6 +18,11 @@ struct JavaRun {
 
 namespace java {
 
+// A listing's look at an object's header is the statement `a = a`, which no other Java becomes.
+constexpr bool shows_mark_word(const Statement& statement) {
+  return statement.op == Op::assign && statement.target == statement.source;
+}
+
 struct Reading {
   Scenario scenario;
   JavaRun java;

@@ -11,13 +11,11 @@ namespace {
 
 constexpr Bytes least_eden = 192 * kib;  // JDK 17 cannot collect until it has used about this
 
-void require_interpreted(const std::vector<text::Flag>& flags, const Seen& seen) {
+void require_interpreted(const std::vector<text::Flag>& flags, const Interpreter& java) {
   const text::Flag* mode = find_flag(flags, {"-Xint", "-Xmixed"});
   if (mode != nullptr && mode->name == "-Xint") return;
-  const text::Flag* tiered = find_flag(flags, {"TieredCompilation"});
-  const bool is_eager = (tiered != nullptr && !switch_value(*tiered)) ||
-                        find_flag(flags, {"CompileThreshold"}) != nullptr;
-  if (const auto offset = is_eager ? seen.if_compiled : seen.compiled) {
+  const bool is_eager = find_flag(flags, {"CompileThreshold"}) != nullptr;
+  if (const auto offset = is_eager ? java.listing : java.hot_at) {
     throw text::Fault{*offset, fmt::format("a JVM may compile this, and then free an object early "
                                            "or never make it: add -Xint, {}",
                                            or_name_a_policy)};
@@ -35,7 +33,7 @@ const text::Flag* small_metaspace(const std::vector<text::Flag>& flags) {
 }
 
 void require_modelled_jvm(const std::vector<text::Flag>& flags, const Settings& settings,
-                          std::size_t offset, const Seen& seen) {
+                          std::size_t offset, const Interpreter& java) {
   std::vector<std::string_view> causes;
   std::vector<std::string> missing;
   if (find_flag(flags, {"UseSerialGC"}) == nullptr) {
@@ -66,7 +64,7 @@ void require_modelled_jvm(const std::vector<text::Flag>& flags, const Settings& 
                       fmt::format("a JVM does not start with {} of Eden: give -Xmn more, {}",
                                   text::format_size(eden), or_name_a_policy)};
   }
-  require_interpreted(flags, seen);
+  require_interpreted(flags, java);
 }
 
 }  // namespace tenure::java

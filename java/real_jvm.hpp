@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "tenure/java/listing/walker.hpp"
+#include "tenure/java/listing/interpreter.hpp"
 #include "tenure/scenario/text/flag_line.hpp"
 
 namespace tenure::java {
@@ -18,6 +18,6 @@ const text::Flag* small_metaspace(const std::vector<text::Flag>& flags);
 
 // Blames `offset` for what is missing.
 void require_modelled_jvm(const std::vector<text::Flag>& flags, const Settings& settings,
-                          std::size_t offset, const Seen& seen);
+                          std::size_t offset, const Interpreter& java);
 
 }  // namespace tenure::java

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "tenure/java/rehearsal.hpp"
+#include "tenure/properties/checker/machine.hpp"
 #include "tenure/scenario/text/flags.hpp"
 
 namespace tenure::java {
@@ -37,19 +37,21 @@ Ending ending_of(Scenario scenario, const JavaRun& run, const std::optional<Star
     scenario.statements.insert(scenario.statements.begin(), start.begin(), start.end());
     scenario.variables.resize(raw(kept) + 2);
   }
-  Rehearsal model(scenario, scenario.settings);
-  const auto has_ended = [&] { return run.ends_out_of_memory && model.out_of_memory; };
-  for (const Statement* next = model.next(); next && !has_ended(); next = model.next()) {
-    if (!model.graph.obstacle(*next)) model.take(*next);
+  Machine model(scenario);
+  model.drop_reasons();
+  Cursor cursor(scenario.statements);
+  const auto has_ended = [&] { return run.ends_out_of_memory && model.refused(); };
+  for (const Statement* next = cursor.next(); next && !has_ended(); next = cursor.next()) {
+    if (is_step(next->op) && !model.graph().obstacle(*next)) model.step(*next);
   }
-  By<ObjectId, std::optional<Space>> space_of(model.graph.slots());
+  By<ObjectId, std::optional<Space>> space_of(model.graph().slots());
   for (const Space space : all_spaces) {
-    for (const Cell& cell : model.heap.cells[space]) space_of[cell.id] = space;
+    for (const Cell& cell : model.heap().cells[space]) space_of[cell.id] = space;
   }
   space_of[null_object].reset();
-  Ending ending{model.heap.minor_collections, model.heap.full_collections, has_ended(), {}};
+  Ending ending{model.heap().minor_collections, model.heap().full_collections, has_ended(), {}};
   for (Variable variable{}; variable != kept; ++variable) {
-    ending.spaces.push_back(space_of[model.graph.value(variable)]);
+    ending.spaces.push_back(space_of[model.graph().value(variable)]);
   }
   return ending;
 }

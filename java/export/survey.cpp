@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "tenure/java/rehearsal.hpp"
 #include "tenure/model/serial/rules.hpp"
+#include "tenure/properties/checker/machine.hpp"
 #include "tenure/scenario/input_error.hpp"
 
 namespace tenure::java {
@@ -72,14 +72,14 @@ Settings on_a_jvm(Settings settings) {
 
 // Whether a full collection would make room even if every object were live, and start-up had left
 // twice as much as usual.
-bool surely_fits(const Rehearsal& model, Shape shape) {
-  const Capacities& sizes = model.config.capacities;
-  const Bytes size = model.graph.layout().size_of(shape);
+bool surely_fits(const Machine& model, Shape shape) {
+  const Capacities& sizes = model.config().capacities;
+  const Bytes size = model.graph().layout().size_of(shape);
   Trace unused;
   const bool young =
-      size <= sizes.eden && !serial::pretenure(model.config, null_object, size, unused);
+      size <= sizes.eden && !serial::pretenure(model.config(), null_object, size, unused);
   Bytes for_old = usual_resident + (young ? 0 : size);
-  for (const Space space : all_spaces) for_old += model.heap.used[space];
+  for (const Space space : all_spaces) for_old += model.heap().used[space];
   return for_old <= sizes.old;
 }
 
@@ -89,11 +89,15 @@ Survey survey(const Source& source, const Scenario& scenario) {
   Survey result{on_a_jvm(scenario.settings)};
   check_statements(source, scenario.statements);
   result.forecasts.resize(scenario.statements.size());
-  Rehearsal model(scenario, result.settings);
-  const Graph& graph = model.graph;
+  const Scenario on_jvm{result.settings, scenario.variables};
+  Machine model(on_jvm);
+  model.drop_reasons();
+  Cursor cursor(scenario.statements);
+  const Graph& graph = model.graph();
   std::vector<ObjectNumber> locked;
 
-  while (const Statement* statement = model.next()) {
+  while (const Statement* statement = cursor.next()) {
+    if (!is_step(statement->op)) continue;
     const Op op = statement->op;
     // A WeakReference is an object, and would change what the heap holds.
     if (is_beyond_policy(*statement) || form_of(op).needs == Capability::weak_roots) {
@@ -101,7 +105,7 @@ Survey survey(const Source& source, const Scenario& scenario) {
              "plain Java has nothing that does just this, so it cannot be exported");
     }
     if (const auto why = graph.obstacle(*statement)) refuse(source, *statement, *why);
-    Forecast& forecast = result.forecasts[model.index()];
+    Forecast& forecast = result.forecasts[cursor.index()];
     const Object& operand =
         graph[graph.value(op == Op::store ? statement->target : statement->source)];
     if (op == Op::allocate) {
@@ -118,12 +122,12 @@ Survey survey(const Source& source, const Scenario& scenario) {
       locked.pop_back();
     }
 
-    model.take(*statement);
+    model.step(*statement);
     Forecast& total = result.total;
-    forecast.minor_collections += model.heap.minor_collections - total.minor_collections;
-    forecast.full_collections += model.heap.full_collections - total.full_collections;
-    total.minor_collections = model.heap.minor_collections;
-    total.full_collections = model.heap.full_collections;
+    forecast.minor_collections += model.heap().minor_collections - total.minor_collections;
+    forecast.full_collections += model.heap().full_collections - total.full_collections;
+    total.minor_collections = model.heap().minor_collections;
+    total.full_collections = model.heap().full_collections;
   }
   return result;
 }

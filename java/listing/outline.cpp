@@ -1,119 +1,98 @@
 #include "tenure/java/listing/outline.hpp"
 
-#include <functional>
+#include "tenure/java/listing/values.hpp"
 
 namespace tenure::java {
 namespace {
 
-constexpr std::string_view type_words = "class interface enum record";
+bool is_type_word(std::string_view word) {
+  return is_listed(word, "class interface enum record") && word[0] >= 'a';
+}
 
-struct Initializer {
-  Scanner at;
-  bool is_static;
-};
-
-// The members that stand in no class are one too, with no name.
-struct Class {
-  Scanner at;
-  std::string_view name = {};
-  std::vector<Initializer> initializers = {};
-  std::vector<Method> methods = {};
-};
+// From the first name to the semicolon. A comma may also stand between type arguments.
+void read_fields(Scanner& in, Class& owner, const Member& common, std::vector<Member>& fields) {
+  do {
+    Member field = common;
+    std::tie(field.name, field.type) = take_declarator(in, common.type);
+    const bool is_field = text::is_one_of(in.peek(), "=,;");
+    if (in.accept('=')) field.code = in;
+    skip_to(in, ",;}");
+    if (!is_field) continue;
+    if (!field.is_static && primitive_bytes(field.type) == 0) field.index = owner.shape.refs++;
+    if (!field.is_static) owner.shape.bytes += primitive_bytes(field.type);
+    fields.push_back(field);
+  } while (in.accept(','));
+  if (in.peek() != ';') in.expected("';'");
+}
 
 // Returns the offset of the member's last character.
-std::size_t read_member(Scanner& in, Class& owner, std::size_t after_previous) {
-  const Scanner at = in;
-  const bool is_static = skip_modifiers(in) || owner.name.empty();
-  if (is_listed(in.peek_name(), type_words)) {
-    skip_to(in, "{");
-    return skip_brackets(in);
-  }
-  if (in.peek() == '{') {
-    owner.initializers.push_back({in, is_static});
-    return skip_brackets(in);
-  }
-  std::string_view name;
-  for (; !text::is_one_of(in.peek(), "({=;}"); skip_token(in)) {
-    name = in.peek_name();
-  }
+std::size_t read_member(Scanner& in, Class& owner, Outline& outline, std::size_t begin) {
+  Scanner declared = in;
+  const Type type = accept_declared_type(declared).value_or(Type{});
+  Member member{{}, &owner, skip_modifiers(in) || owner.name.empty(), type, {}, 0, {}, begin};
+  for (; !text::is_one_of(in.peek(), "({=;}"); skip_token(in)) member.name = in.peek_name();
   if (in.peek() != '(' && in.peek() != '{') {
-    owner.initializers.push_back({at, is_static});
-    skip_to(in, ";}");
-    const std::size_t end = in.offset();
-    in.require(';');
-    return end;
+    if (type.name.empty()) declared.expected("a field or a method");
+    read_fields(in = declared, owner, member, outline.fields);
+    return in.offset();
   }
-  Scanner parameters = in;
-  const bool has_parameters = parameters.accept('(') && parameters.peek() != ')';
+  for (Scanner list = in; list.accept('(') || list.accept(',');) {
+    if (const std::optional<Type> each = accept_declared_type(list))
+      member.parameters.push_back(take_declarator(list, *each));
+  }
   skip_to(in, "{;");
-  if (in.peek() == ';') return in.offset();
-  const Scanner body = in;
-  const std::size_t end = skip_brackets(in);
-  owner.methods.push_back({name, body, {after_previous, end}, is_static, has_parameters});
-  return end;
-}
-
-Class read_class(Scanner& in) {
-  Class read{in};
-  in.take_name();
-  read.name = in.take_name();
-  if (in.peek_name() == "extends") in.fail("a superclass may allocate too, and is not read");
-  skip_to(in, "{");
-  Scanner whole = in;
-  skip_brackets(whole);
-  std::size_t previous = in.offset();
-  in.require('{');
-  while (!in.accept('}')) {
-    if (!in.accept(';')) previous = read_member(in, read, previous);
-  }
-  return read;
-}
-
-Outline outline_of(const Class& chosen) {
-  const std::vector<Method>& methods = chosen.methods;
-  const auto main = std::ranges::find(methods, "main", &Method::name);
-  if (methods.empty()) chosen.at.fail("this class has no method to run");
-  if (main == methods.end() && methods.size() > 1) {
-    methods[1].body.fail("this is a second method, and no `main` says which runs: add one");
-  }
-  Outline outline{chosen.name, {}, methods};
-  if (main != methods.end()) outline.entry = main - methods.begin();
-  for (const auto& [at, is_static] : chosen.initializers) {
-    if (is_static || !methods[outline.entry].is_static) outline.initializers.push_back(at);
-  }
-  return outline;
+  member.code = in;
+  member.end = skip_brackets(in);
+  if (member.name == "finalize")
+    owner.obstacle = refusal(declared, "`finalize`", "a scenario has `finalize a`");
+  if (member.code->peek() == '{' && !is_type_word(type.name))
+    (member.name.empty() ? outline.fields : outline.methods).push_back(member);
+  return member.end;
 }
 
 }  // namespace
 
 bool is_at_listing(Scanner in) {
   if (skip_modifiers(in) && in.peek() == '{') return true;
-  const auto type = accept_type(in);
-  if (!type || type->name == "new" || in.take_name().empty()) return false;
-  return is_listed(type->name, type_words) || type->name == "void" ||
+  const auto type = accept_declared_type(in);
+  if (!type) return false;
+  in.take_name();
+  return is_type_word(type->name) || type->name == "void" ||
          (in.accept('(') && in.accept(')') && (in.peek() == '{' || in.peek_name() == "throws"));
 }
 
-Outline read_outline(Scanner& in) {
-  std::vector<Class> classes{{in}};
-  for (std::size_t previous = 0;;) {
+const Member& Outline::read(Scanner& in) {
+  const Scanner start = in;
+  Class* open = &classes.front();
+  for (std::size_t previous_end = 0;; in.accept(';')) {
     Scanner after = in;
-    skip_modifiers(after);
-    if (after.offset() == in.offset() && !is_at_listing(in)) break;
-    if (after.peek_name() == "class") {
-      classes.push_back(read_class(in = after));
-    } else {
-      previous = read_member(in, classes[0], previous);
+    const bool is_static = skip_modifiers(after);
+    const bool in_class = open->outer != nullptr;
+    if (!in_class && after.offset() == in.offset() && !is_at_listing(in)) break;
+    if (after.accept_word("class")) {
+      open = &classes.emplace_back(Class{after.peek_name(), open});
+      if (in_class && !is_static) open->obstacle = refusal(in, "an inner class", "make it static");
+      for (in = after; in.peek() != '{'; skip_token(in)) {
+        if (in.peek_name() == "extends")
+          open->obstacle = refusal(in, "`extends`", "copy the superclass's members in");
+      }
+      previous_end = in.offset();
+      in.require('{');
+    } else if (in.accept('}')) {
+      open = open->outer;
+    } else if (in.peek() != ';') {
+      previous_end = read_member(in, *open, *this, previous_end);
     }
-    in.accept(';');
   }
-  if (classes.size() > 1 && classes[0].methods.empty()) classes.erase(classes.begin());
-  const auto has_main = [](const Class& each) {
-    return std::ranges::count(each.methods, "main", &Method::name) > 0;
+  const bool has_main = std::ranges::count(methods, "main", &Member::name) > 0;
+  const auto could_run = [&](const Member& each) {
+    return has_main ? each.name == "main" : each.type.name == "void" && each.parameters.empty();
   };
-  if (std::ranges::any_of(classes, has_main)) std::erase_if(classes, std::not_fn(has_main));
-  if (classes.size() > 1) classes[1].at.fail("exactly one class must have a `main`, which runs");
-  return outline_of(classes[0]);
+  const auto entry = std::ranges::find_if(methods, could_run);
+  if (entry == methods.end()) start.fail("this listing has no method to run: add a `main`");
+  if (const auto other = std::find_if(entry + 1, methods.end(), could_run); other != methods.end())
+    other->code->fail("this is a second method to run: have exactly one `main`, which calls one");
+  return *entry;
 }
 
 }  // namespace tenure::java

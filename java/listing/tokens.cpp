@@ -2,6 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <charconv>
+#include <utility>
+#include <vector>
+
 namespace tenure::java {
 
 using text::is_one_of;
@@ -23,6 +27,30 @@ std::size_t literal_length(std::string_view text) {
     if (text[end] == '\\') ++end;
   }
   return std::min(end, text.size());
+}
+
+// They are the numbers that count up at the starts of three lines or more.
+std::optional<std::string> without_line_numbers(std::string_view plain) {
+  std::optional<std::string> blanked;
+  std::vector<std::string_view> run;
+  std::uint64_t previous = 0;
+  for (std::size_t at = 0; (at = plain.find_first_not_of(" \n", at)) < plain.size();) {
+    std::string_view word = text::prefix_of(plain.substr(at), text::is_digit);
+    std::uint64_t number = 0;
+    std::from_chars(word.data(), word.data() + word.size(), number);
+    if (std::exchange(previous, number) + 1 != number) run.clear();
+    if (const std::size_t end = at + word.size();
+        end < plain.size() && is_one_of(plain[end], ".:|"))
+      word = plain.substr(at, word.size() + 1);
+    if (number != 0) run.push_back(word);
+    if (run.size() >= 3) {
+      if (!blanked) blanked = plain;
+      for (const std::string_view each : std::span(run).last(3))
+        blanked->replace(each.data() - plain.data(), each.size(), each.size(), ' ');
+    }
+    at = plain.find('\n', at);
+  }
+  return blanked;
 }
 
 void skip_token(Scanner& in) {
@@ -83,15 +111,33 @@ std::optional<Type> accept_type(Scanner& in) {
   do {
     type.name = after.take_name();
     if (type.name.empty()) return std::nullopt;
-  } while (after.accept('.'));
+  } while (!after.rest().starts_with("...") && after.accept('.'));
   for (std::size_t depth = after.accept('<') ? 1 : 0; depth > 0; skip_token(after)) {
     if (!is_one_of(after.peek(), "<>,.?[]") && after.peek_name().empty()) return std::nullopt;
     if (after.peek() == '<') ++depth;
     if (after.peek() == '>') --depth;
   }
-  type.dimensions = skip_dimensions(after);
+  type.dimensions = skip_dimensions(after) + (after.accept("...") ? 1 : 0);
   in = after;
   return type;
+}
+
+std::optional<Type> accept_declared_type(Scanner& in) {
+  Scanner after = in;
+  // E-books lose the space in `static final int _1MB`.
+  const bool clings = skip_modifiers(after) && after.peek_name().starts_with("int_");
+  const std::optional<Type> type = clings ? Type{after.take(3)} : accept_type(after);
+  if (!type || type->name == "new" || after.peek_name().empty()) return std::nullopt;
+  in = after;
+  return type;
+}
+
+std::pair<std::string_view, Type> take_declarator(Scanner& in, Type type) {
+  return {in.take_name(), {type.name, type.dimensions + skip_dimensions(in)}};
+}
+
+text::Fault refusal(const Scanner& at, std::string_view construct, std::string_view way_on) {
+  return {at.offset(), fmt::format("Tenure cannot run {}: {}", construct, way_on)};
 }
 
 }  // namespace tenure::java

@@ -27,8 +27,8 @@ constexpr const char* after_main_class =
 const Flag* find_flag(const std::vector<Flag>& flags,
                       std::initializer_list<std::string_view> names);
 
-// In any letter case, and without its -XX.
-bool is_known_flag(std::string_view name);
+// The proper name of a flag that is given in any letter case, or nothing.
+std::string_view known_flag(std::string_view name);
 
 // Whether a flag, `java` or a label such as "VM options:" and a flag stands here.
 bool looks_like_flags(const Scanner& in);

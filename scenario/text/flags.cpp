@@ -2,6 +2,8 @@
 
 #include <fmt/ranges.h>
 
+#include <utility>
+
 #include "tenure/scenario/input_error.hpp"
 #include "tenure/scenario/text/flag_line.hpp"
 #include "tenure/scenario/text/flag_values.hpp"
@@ -39,14 +41,11 @@ const std::vector<std::string_view>& known_flags() {
 
 // The flag under its proper name, whatever its letter case was.
 Flag identify(Flag flag) {
-  const std::vector<std::string_view>& names = known_flags();
-  const auto found =
-      std::ranges::find_if(names, [&](auto name) { return same_letters(name, flag.name); });
-  if (found == names.end()) {
-    flag.fail(fmt::format("unknown flag '{}': the nearest known one is {}", harmless(flag.name),
-                          nearest(flag.name, names).word));
+  const std::string_view typed = std::exchange(flag.name, known_flag(flag.name));
+  if (flag.name.empty()) {
+    flag.fail(fmt::format("unknown flag '{}': the nearest known one is {}", harmless(typed),
+                          nearest(typed, known_flags()).word));
   }
-  flag.name = *found;
   return flag;
 }
 
@@ -130,8 +129,10 @@ std::string format_flag(const TuningRow& row, std::uint64_t value) {
 
 }  // namespace
 
-bool is_known_flag(std::string_view name) {
-  return std::ranges::any_of(known_flags(), [&](auto known) { return same_letters(known, name); });
+std::string_view known_flag(std::string_view name) {
+  const auto is_it = [&](std::string_view known) { return same_letters(known, name); };
+  const auto found = std::ranges::find_if(known_flags(), is_it);
+  return found == known_flags().end() ? "" : *found;
 }
 
 Overrides apply_flags(const std::vector<Flag>& flags, Settings& settings) {

@@ -4,7 +4,6 @@
 
 #include <array>
 #include <charconv>
-#include <utility>
 #include <vector>
 
 #include "tenure/scenario/limits.hpp"
@@ -49,14 +48,9 @@ std::uint64_t apply(const Pending& pending, std::uint64_t right) {
   return multiply(at, left, std::uint64_t{1} << right);
 }
 
-// Such as "1.5M" or "slots.length".
-std::string_view peek_dotted(const Scanner& in) {
-  return prefix_of(in.rest(), [](char c) { return is_name_part(c) || c == '.'; });
-}
-
 std::uint64_t read_operand(Scanner& in, const Constants& constants) {
   if (in.peek_name().empty()) return read_number(in);
-  const std::string_view name = peek_dotted(in);
+  const std::string_view name = in.peek_name();
   const auto constant = constants.find(name);
   std::optional<std::uint64_t> value;
   if (constant != constants.end()) {
@@ -67,14 +61,6 @@ std::uint64_t read_operand(Scanner& in, const Constants& constants) {
   if (!value) in.fail(fmt::format("expected a number or a constant, found '{}'", harmless(name)));
   in.advance(name.size());
   return *value;
-}
-
-// It changes no value that fits an int.
-void skip_cast(Scanner& in, Width width) {
-  Scanner after = in;
-  if (width == Width::java_int && after.accept('(') && after.accept_word("int") &&
-      after.accept(')'))
-    in = after;
 }
 
 }  // namespace
@@ -118,7 +104,8 @@ std::uint64_t read_number(Scanner& in) {
   if (in.peek() == '-') in.fail("a number cannot be negative");
   if (!is_digit(in.peek())) in.expected("a number");
   const Scanner at = in;
-  const std::string_view word = in.take(peek_dotted(in).size());
+  const std::string_view word =
+      in.take(prefix_of(in.rest(), [](char c) { return is_name_part(c) || c == '.'; }).size());
   const auto value = parse_number(word);
   if (!value) {
     at.fail(fmt::format("'{}' is too large or no whole number: write one such as 4096, 512K or 2M",
@@ -133,30 +120,22 @@ std::uint64_t read_number(Scanner& in) {
   return multiply(at, *value, *unit);
 }
 
-std::uint64_t read_expression(Scanner& in, const Constants& constants, Width width) {
+std::uint64_t read_expression(Scanner& in, const Constants& constants) {
   std::vector<Pending> pending;
   std::size_t depth = 0;
   std::uint64_t value = 0;
-  const auto require_fit = [&](const Scanner& at) {
-    if (width == Width::java_int && !std::in_range<std::int32_t>(value))
-      at.fail("this overflows Java's int: write the number that is meant");
-  };
   const auto reduce = [&](int weakest) {
-    for (; !pending.empty() && strength(pending.back().at.peek()) >= weakest; pending.pop_back()) {
+    for (; !pending.empty() && strength(pending.back().at.peek()) >= weakest; pending.pop_back())
       value = apply(pending.back(), value);
-      require_fit(pending.back().at);
-    }
   };
   while (true) {
-    for (; skip_cast(in, width), in.peek() == '('; in.advance(1)) {
+    for (; in.peek() == '('; in.advance(1)) {
       if (++depth > max_bracket_depth) {
         in.fail(fmt::format("parentheses nest at most {} deep", max_bracket_depth));
       }
       pending.push_back({in, 0});
     }
-    const Scanner operand = in;
     value = read_operand(in, constants);
-    require_fit(operand);
     for (; depth > 0 && in.accept(')'); --depth) {
       reduce(1);
       pending.pop_back();
@@ -176,9 +155,9 @@ std::uint64_t read_expression(Scanner& in, const Constants& constants, Width wid
 }
 
 std::uint32_t read_at_most(Scanner& in, const Constants& constants, std::uint32_t most,
-                           std::string_view what, Width width) {
+                           std::string_view what) {
   const Scanner at = in;
-  const std::uint64_t value = read_expression(in, constants, width);
+  const std::uint64_t value = read_expression(in, constants);
   if (value > most) at.fail(fmt::format("{} is at most {}, not {}", what, most, value));
   return static_cast<std::uint32_t>(value);
 }

@@ -25,13 +25,10 @@ std::uint64_t read_number(Scanner& in);
 
 using Constants = std::unordered_map<std::string_view, std::uint64_t>;
 
-// What each operand and each result must fit.
-enum class Width : std::uint8_t { full, java_int };
-
 // Numbers, constants and names such as _1MB, joined by + - * / << and parentheses.
-std::uint64_t read_expression(Scanner& in, const Constants& constants, Width width = Width::full);
+std::uint64_t read_expression(Scanner& in, const Constants& constants);
 // The same, and "WHAT is at most MOST" if it is more.
 std::uint32_t read_at_most(Scanner& in, const Constants& constants, std::uint32_t most,
-                           std::string_view what, Width width = Width::full);
+                           std::string_view what);
 
 }  // namespace tenure::text

@@ -33,6 +33,7 @@ test_listings_get_the_jvms_answer() {
   ends runs/Threshold.java 2 0 ': a2, a1 .age 1.'
   ends pasted/ebook.txt 1 0 ': a'
   ends pasted/fenced.md 1 0 ': a'
+  ends pasted/numbered.txt 0 0 ''
   ends pasted/squashed.txt 0 0 ': allocation'
   ends pasted/unit-test.txt 1 0 ': a'
 }
@@ -58,7 +59,8 @@ test_a_misspelt_flag_in_a_comment_is_never_dropped() {
   for flag in "-XX:\n * $name=3m" "-XX\n * :$name=3m" '-XX:Pretenure\n * SizeThreshold=3m' \
     "-XX$name=3m" "-X:$name=3m" "-XX;$name=3m" "-XX\xa3\xba$name=3m" "-XX:$name=3 * 1024 * 1024" \
     "-XX:$name=3 145 728" -XX:AlwaysTenure '-XX:+ DisableExplicitGC' "-XX:$name=3145\n * 728" \
-    "-XX:$name=3兆" "and $name=3145728" "(-XX:$name is set to 3MB)" "or java L -XX:$name=3m"; do
+    "-XX:$name=3兆" "and $name=3145728" "(-XX:$name is set to 3MB)" "or java L -XX:$name=3m" \
+    "-XX:$name=1或者15" "-XX:$name=\n * 3m"; do
     listing "$flag" 'big();'
     exits 2 tenure run L.java
     says err '^tenure: L.java:1:'
@@ -87,7 +89,7 @@ test_a_loop_that_a_jvm_would_optimize_asks_for_the_interpreter() {
     listing -Xint "$body"
     exits 0 tenure run L.java
   done
-  listing '' 'for (int i = 0; i < 1000; i++) big();'
+  listing '' 'for (int i = 0; i < 90; i++) big();'
   exits 0 tenure run L.java
 }
 
@@ -113,16 +115,13 @@ test_an_out_of_memory_error_ends_a_program_where_the_story_has_it() {
 }
 
 test_a_listing_is_refused_at_its_line() {
-  refuses Branch.java 5 'cannot run this'
-  refuses Branch.java 5 'cannot run this' --policy hotspot-17
-  refuses Listed.java 6 'cannot run this'
+  refuses Branch.java 5 'cannot run .if.'
+  refuses Branch.java 5 'cannot run .if.' --policy hotspot-17
+  refuses Listed.java 6 'cannot run .ArrayList.: keep the objects in an Object'
   refuses Either.java 3 'flags in comments disagree'
-  refuses Grid.java 4 'only the first length'
-  refuses Half.java 5 'no whole number'
-  refuses Timed.java 4 'expected a number'
+  refuses Grid.java 4 'a second length'
   refuses Slot.java 6 'up to javac'
   refuses Wraps.java 2 "overflows Java's int"
-  refuses numbered.txt 1 'line numbers'
 }
 
 test_java_without_a_policy_is_told_the_flag_to_add() {
@@ -130,7 +129,7 @@ test_java_without_a_policy_is_told_the_flag_to_add() {
   refuses no-xmx.gc 1 'depends on the machine: add -Xmx'
   refuses no-xms.gc 1 'grows and shrinks: add -Xms8G'
   refuses tlab.gc 2 'add -XX:-UseTLAB'
-  refuses Hot.java 8 'add -Xint'
+  refuses Hot.java 4 'add -Xint'
   ends refused/method.java 1 0 ': first, second, third' --policy hotspot-17
   ends refused/no-xms.gc 0 0 '' --policy hotspot-17
   ends refused/tlab.gc 0 0 ': a' --policy hotspot-17
