@@ -76,10 +76,16 @@ std::chrono::duration<double> processor_time_of(pid_t process) {
 }
 
 std::uint64_t resident_bytes_of(pid_t process) {
-  std::uint64_t mapped_pages = 0;
-  std::uint64_t resident_pages = 0;
-  proc_line(fmt::format("/proc/{}/statm", process)) >> mapped_pages >> resident_pages;
-  return resident_pages * sysconf(_SC_PAGESIZE);
+  std::uint64_t pages = 0;
+  std::vector<pid_t> family{process};
+  for (std::size_t next = 0; next < family.size(); ++next) {
+    std::uint64_t mapped = 0;
+    std::uint64_t resident = 0;
+    proc_line(fmt::format("/proc/{}/statm", family[next])) >> mapped >> resident;
+    pages += resident;
+    std::ranges::copy(children_of(family[next], family[next]), std::back_inserter(family));
+  }
+  return pages * sysconf(_SC_PAGESIZE);
 }
 
 std::vector<pid_t> children_of(pid_t process, pid_t thread) {

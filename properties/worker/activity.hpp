@@ -23,6 +23,7 @@ struct Activity {
 
 Activity activity_of(pid_t process);
 std::chrono::duration<double> processor_time_of(pid_t process);
+// With the processes that it has started.
 std::uint64_t resident_bytes_of(pid_t process);
 std::vector<pid_t> children_of(pid_t process, pid_t thread);
 bool descends_from(pid_t process, pid_t ancestor);

@@ -49,6 +49,7 @@ std::optional<std::string> cause_in(const std::string& line) {
   if (line.find("runtime error: ") != std::string::npos) return "undefined behaviour";
   if (line.find(" panicked at ") != std::string::npos) return "a panic";
   if (line.starts_with(leak_notice)) return "a leak";
+  if (line.starts_with("the driver ")) return line.substr(0, line.find(": "));
   return std::nullopt;
 }
 
@@ -85,6 +86,7 @@ Violation death_by(int status, const std::vector<Frame>& frames, std::string_vie
   }
 
   Violation violation = unfinished_step(Rule::crash, cause, frames);
+  if (cause == "the driver gave an impossible answer") violation.rule = Rule::contract;
   violation.frame = frames.empty() ? cause : cause + " " + place_of(frames);
   for (const std::string& line : shown)
     violation.reasons.push_back("it printed: " + line.substr(0, 300));

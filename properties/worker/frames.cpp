@@ -131,7 +131,7 @@ bool is_system_library(std::string_view path) {
   return starts_with_any(
       path.substr(path.rfind('/') + 1),
       {"libc.so", "libm.so", "libpthread", "libstdc++", "libc++", "libgcc_s", "libfmt", "libasan",
-       "libubsan", "libclang_rt", "ld-linux", "linux-vdso"});
+       "libubsan", "libclang_rt", "ld-linux", "linux-vdso", driver_host});
 }
 
 std::vector<Frame> subject_frames(const Stack& stack, const Board& board, const SubjectSpec& spec) {

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <fstream>
+#include <map>
 #include <set>
 
 #include "tenure/scenario/input_error.hpp"
@@ -38,29 +39,40 @@ const char* lasting(const std::string& argument) {
   return arguments.insert(argument).first->c_str();
 }
 
-std::vector<std::string> libraries_in(const fs::path& folder, const std::string& prefix) {
-  std::vector<std::string> names;
+// What came with this build, by name. A library's twins have a second extension.
+std::map<std::string, fs::path> shipped_in(const char* folder) {
+  std::map<std::string, fs::path> files;
   std::error_code absent;
-  for (const fs::path& path : fs::directory_iterator(folder, absent)) {
-    if (path.extension() == ".so" && !path.stem().has_extension()) {
-      names.push_back(prefix + path.stem().string());
-    }
+  for (const fs::path& path : fs::directory_iterator(libexec_directory() / folder, absent)) {
+    if (path.has_extension() && path.extension() != ".fuzzer" && !path.stem().has_extension())
+      files.emplace(path.stem(), path);
   }
-  std::ranges::sort(names);
-  return names;
+  return files;
+}
+
+// A driver is text, and an adapter is not.
+SubjectSpec in_file(const std::string& name, const fs::path& file, const std::string& argument) {
+  if (file.extension() == ".so" || std::ifstream(file).get() == '\x7f')
+    return {.name = name, .library = fs::absolute(file), .argument = argument};
+  return {.name = name,
+          .library = libexec_directory() / driver_host,
+          .argument = fs::absolute(file).string() + '\n' + argument};
 }
 
 SubjectSpec locate(const std::string& name) {
-  if (fs::is_regular_file(name) && (name.find('/') != std::string::npos || name.ends_with(".so"))) {
-    return {.name = name, .library = fs::absolute(name)};
-  }
+  const auto is_path = [](const std::string& text) {
+    return text.find_first_of("/.") != std::string::npos;
+  };
+  if (is_path(name) && fs::is_regular_file(name)) return in_file(name, name, "");
   const std::size_t colon = name.find(':');
   const std::string head = name.substr(0, colon);
   const std::string tail = colon == std::string::npos ? "" : name.substr(colon + 1);
-  if (head.find('/') != std::string::npos || head.ends_with(".so")) {
+  if (is_path(head)) {
     if (!fs::is_regular_file(head)) throw InputError(fmt::format("subject {}: no such file", head));
-    return {.name = name, .library = fs::absolute(head), .argument = tail};
+    return in_file(name, head, tail);
   }
+  if (const auto drivers = shipped_in("drivers"); drivers.contains(head))
+    return in_file(name, drivers.at(head), tail);
   const bool fault = head == "fault";
   const fs::path library =
       libexec_directory() / (fault ? "faults/" + tail + ".so" : "subjects/" + head + ".so");
@@ -71,10 +83,11 @@ SubjectSpec locate(const std::string& name) {
         head));
   }
   if (!fs::exists(library)) {
-    throw InputError(fmt::format(
-        "unknown subject '{}': `tenure subjects` lists those at hand, and an adapter of your own "
-        "goes by its path, as in ./libmine.so",
-        name));
+    throw InputError(
+        fmt::format("unknown subject '{}': `tenure subjects` lists those at hand, and an adapter "
+                    "or a driver of your "
+                    "own goes by its path, as in ./libmine.so",
+                    name));
   }
   return {.name = name, .library = library, .argument = fault ? "" : tail};
 }
@@ -168,11 +181,12 @@ std::optional<SubjectSpec> find_explorer(const std::string& name) {
 }
 
 std::vector<std::string> subject_names() {
-  std::vector<std::string> names = libraries_in(libexec_directory() / "subjects", "");
-  std::stable_partition(names.begin(), names.end(),
-                        [](const std::string& name) { return name == "heap"; });
-  for (std::string& fault : libraries_in(libexec_directory() / "faults", "fault:")) {
-    names.push_back(std::move(fault));
+  std::vector<std::string> names{"heap"};
+  for (const auto& [folder, prefix] :
+       {std::pair{"subjects", ""}, {"drivers", ""}, {"faults", "fault:"}}) {
+    for (const auto& [name, file] : shipped_in(folder)) {
+      if (name != "heap") names.push_back(prefix + name);
+    }
   }
   return names;
 }

@@ -11,6 +11,10 @@
 
 namespace tenure {
 
+// The adapter that speaks to drivers. Its argument is a driver's file, and a line for the
+// interpreter.
+constexpr std::string_view driver_host = "driver-host.so";
+
 struct SubjectSpec {
   std::string name;  // as the user gave it
   std::filesystem::path program;
@@ -27,8 +31,8 @@ struct SubjectSpec {
   [[nodiscard]] std::vector<std::string> environment() const;
 };
 
-// `heap`, `heap:POLICY`, `fault:NAME`, `./libmine.so` and so on. With `sanitized`, its build with
-// sanitizers, and it is an error to have none. All of these throw InputError.
+// `heap`, `heap:POLICY`, `python`, `./libmine.so`, `./mine.py` and so on. With `sanitized`, its
+// build with sanitizers, and it is an error to have none. All of these throw InputError.
 SubjectSpec find_subject(const std::string& name, bool sanitized = false);
 bool has_sanitized_build(const std::string& name);
 
