@@ -32,6 +32,11 @@ bool is_at_declaration(Scanner in) {
          (in.take_name(), text::is_one_of(in.peek(), "=,;["));
 }
 
+// What follows the `do` of a scenario, which starts no loop.
+bool is_at_action(Scanner in) {
+  return !in.take_name().empty() && (in.at_statement_end() || in.accept_word("on"));
+}
+
 // Passes a line that comes along when a listing is copied: a code fence, or a `javac` command.
 bool skip_surroundings(Scanner& in) {
   Scanner after = in;
@@ -89,6 +94,8 @@ class MixtureReader {
     } else if (word == "package" || word == "import") {
       skip_to(in, ";\n");
       return true;
+    } else if (word == "do" && is_at_action(after)) {
+      return false;
     } else if (!is_listed(word, "for try if while do switch synchronized")) {
       if (is_at_listing(in.joining_lines())) {
         java_.run_listing(in);

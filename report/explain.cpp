@@ -161,7 +161,10 @@ void tell_notices(const Moment& moment, const Detail& detail, Lines& lines) {
 std::string_view runtime_news(Op op) {
   if (op == Op::set_knob) return "the knob keeps this value until it is set again";
   if (op == Op::refuse) return "requests for memory are counted from here on";
-  return op == Op::gc_step ? "the subject counted no collection" : "";
+  if (op == Op::gc_after) return "the runtime's allocations are counted from here on";
+  if (op == Op::switch_thread) return "the steps from here on run there";
+  const bool may_collect = op == Op::gc_step || op == Op::press || op == Op::act;
+  return may_collect ? "the subject counted no collection" : "";
 }
 
 Lines tell_as_observed(const Moment& moment, const Detail& detail) {
@@ -183,6 +186,8 @@ Lines tell_as_observed(const Moment& moment, const Detail& detail) {
   if (const std::string_view news = runtime_news(moment.statement.op);
       lines.empty() && !news.empty())
     lines.push_back({Tone::plain, 1, "note", std::string(news)});
+  if (!lines.empty() && moment.seen->phase != no_word)
+    lines.push_back({Tone::plain, 1, "in a cycle", name_of(moment.seen->phase)});
   return lines;
 }
 

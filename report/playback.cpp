@@ -25,8 +25,9 @@ std::optional<Space> placed_in(const Trace& trace) {
 // Whether it bears on later steps in a way that the graph does not show.
 bool is_means(const Statement& statement) {
   const Op op = statement.op;
-  return op == Op::set_knob || op == Op::refuse || op == Op::look_off || op == Op::look_on ||
-         (op == Op::store && statement.word != no_word);
+  const bool names_no_object = !form_of(op).has(Operand::source, Operand::value);
+  return (form_of(op).role == Role::runtime_step && names_no_object && op != Op::gc_step) ||
+         ((op == Op::store || op == Op::act_on) && statement.word != no_word);
 }
 
 // Shows each moment to the watcher, and then makes it the past.

@@ -105,6 +105,7 @@ void Graph::apply(const Statement& statement) {
     case Op::set_knob:
     case Op::look_off:
     case Op::look_on:
+    case Op::pace_off:
     case Op::act:
     case Op::act_on:
     case Op::switch_thread:

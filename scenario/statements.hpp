@@ -60,7 +60,8 @@ enum class Op : std::uint8_t {
   finalize_and_collect_young,
   finalize_and_step,
   finalize_and_set,
-  finalize_and_act,  // stays last, for the size of the table
+  finalize_and_act,
+  pace_off,  // stays last, for the size of the table
 };
 
 // For a switch over the steps, so that the compiler still misses any step that it leaves out.
@@ -77,7 +78,8 @@ enum class Op : std::uint8_t {
   TENURE_ANY_FINALIZE: case Op::gc_step: case Op::set_knob: case Op::resize:      \
   case Op::pin: case Op::unpin: case Op::store_weak: case Op::load_weak:          \
   case Op::load_weak_key: case Op::refuse: case Op::look_off: case Op::look_on:   \
-  case Op::act: case Op::act_on: case Op::switch_thread: case Op::gc_after: case Op::press
+  case Op::act: case Op::act_on: case Op::switch_thread: case Op::gc_after:       \
+  case Op::press: case Op::pace_off
 // clang-format on
 
 // The fields that a statement's spelling does not name keep their defaults.
@@ -264,12 +266,13 @@ inline constexpr std::array forms{
     Form{Op::finalize_and_step,     "finalize-step",   "finalize <source> then gc step <work>",         runtime_step, {36, 3}, 11, finalizers, object, references, Op::gc_step},
     Form{Op::finalize_and_set,      "finalize-set",    "finalize <source> then set <name> <setting>",   runtime_step, {37, 3}, 11, finalizers, object, references, Op::set_knob},
     Form{Op::finalize_and_act,      "finalize-do",     "finalize <source> then do <name>",              runtime_step, {38, 3}, 11, finalizers, object, references, Op::act},
+    Form{Op::pace_off,              "pace-off",        "pace off",                                     runtime_step, {40, 3}, 10},
 };
 // clang-format on
 }  // namespace statement_table
 
 using statement_table::forms;
-static_assert(forms.back().op == Op::finalize_and_act && binary::is_well_numbered(forms));
+static_assert(forms.back().op == Op::pace_off && binary::is_well_numbered(forms));
 static_assert(std::ranges::all_of(forms, [](const Form& form) {
   return &form == &forms[static_cast<std::size_t>(form.op)];
 }));

@@ -76,6 +76,8 @@ tenure_ref get_weak_root(void* heap, std::uint32_t slot, bool peek);
 // collector.cpp
 extern const tenure_knob knobs[];
 void set_knob(void* context, std::uint32_t knob, std::uint32_t value);
+extern const tenure_action actions[];
+void act(void* heap, std::uint32_t action, tenure_ref object);
 void step(void* heap, std::uint32_t work);
 void collect(void* heap, tenure_collection kind);
 bool add_finalizer(void* context, tenure_ref object, std::uint64_t token);

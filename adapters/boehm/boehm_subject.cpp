@@ -57,6 +57,7 @@ const char* start_library() {
   if (const char* const obstacle = image::enclose_library(may_map)) return obstacle;
   forget_environment();
   setenv("GC_MARKERS", "1", 1);  // no threads
+  GC_set_handle_fork(0);         // so that GC_atfork_prepare() does the work
   GC_set_no_dls(1);              // no static data is a root
   GC_set_java_finalization(1);   // what an object reaches is kept for its finalizer, in any order
   // Each store reports itself. Otherwise Boehm would ask the kernel which pages are dirty, or
@@ -150,6 +151,8 @@ const tenure_subject* tenure_describe(const char* argument) {
       .add_finalizer = add_finalizer,
       .run_finalizers = run_finalizers,
       .weak_values = {TENURE_PLAIN(TENURE_REF_ARRAY), 0, TENURE_SHORT},
-      .weak_root_clearing = TENURE_LONG};
+      .weak_root_clearing = TENURE_LONG,
+      .actions = actions,
+      .act = act};
   return &subject;
 }

@@ -11,11 +11,14 @@ enum Knob : std::uint32_t {
   full_frequency,
   free_space_divisor,
   force_unmap,
-  finalizer_order
+  finalizer_order,
+  collector
 };
+enum Action : std::uint32_t { prepare_fork, collect_and_unmap, expand };
 
 constexpr const char* modes[] = {"generational", "incremental", nullptr};
 constexpr const char* orders[] = {"topological", "ignore_self", "none", nullptr};
+constexpr const char* states[] = {"enabled", "disabled", nullptr};
 
 // A time limit of 0 ends each pause after the least work, whatever the clock says.
 void set_mode(std::uint32_t value) {
@@ -34,6 +37,7 @@ constexpr tenure_knob knobs[] = {{"mode", modes, 0, 0, false},
                                  {"free_space_divisor", nullptr, 1, 100, false},
                                  {"force_unmap", nullptr, 0, 1, false},
                                  {"finalizer_order", orders, 0, 0, false},
+                                 {"collector", states, 0, 0, false},
                                  {}};
 
 void set_knob(void* context, std::uint32_t knob, std::uint32_t value) {
@@ -55,7 +59,28 @@ void set_knob(void* context, std::uint32_t knob, std::uint32_t value) {
     case finalizer_order:
       heap.finalizer_order = value;
       return;
+    case collector:
+      if (number != GC_is_disabled()) number != 0 ? GC_disable() : GC_enable();
+      return;
   }
+}
+
+constexpr tenure_action actions[] = {
+    {"prepare_fork", 0}, {"collect_and_unmap", 0}, {"expand", 0}, {}};
+
+void act(void* /*heap*/, std::uint32_t action, tenure_ref /*object*/) {
+  on_clean_stack([&] {
+    switch (static_cast<Action>(action)) {
+      case prepare_fork:
+        GC_atfork_prepare();
+        return GC_atfork_parent();
+      case collect_and_unmap:
+        return GC_gcollect_and_unmap();
+      case expand:
+        GC_expand_hp(1);
+        return;
+    }
+  });
 }
 
 // With no mode set, a step is a collection that is abandoned once it has done that much.
@@ -70,8 +95,12 @@ void step(void* /*heap*/, std::uint32_t work) {
   });
 }
 
+// Boehm would ignore the request while it is disabled.
 void collect(void* /*heap*/, tenure_collection /*kind*/) {
+  const bool is_disabled = GC_is_disabled() != 0;
+  if (is_disabled) GC_enable();
   on_clean_stack([] { GC_gcollect(); });
+  if (is_disabled) GC_disable();
 }
 
 bool add_finalizer(void* context, tenure_ref object, std::uint64_t token) {

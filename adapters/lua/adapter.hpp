@@ -57,6 +57,8 @@ void remove_root(void* context, std::uint32_t kind, std::uintptr_t token);
 
 // collector.cpp
 extern const tenure_knob knobs[];
+extern const char* const phases[];
+void usage(void* context, tenure_usage* out);
 void set_knob(void* context, std::uint32_t knob, std::uint32_t value);
 void step(void* context, std::uint32_t work);
 void collect(void* context, tenure_collection kind);

@@ -84,7 +84,9 @@ class Heap {
   tenure_ref variables = 0;   // a table
   std::vector<int> unused_stack_slots;
   std::array<int, 6> knobs{};
+  int pause = 200;  // that is in force
   bool is_incremental = false;
+  bool is_stopped = false;
   bool may_run_out = false;
   int finalizers_running = 0;
   tenure_usage usage{};

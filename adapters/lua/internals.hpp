@@ -20,6 +20,20 @@ struct Value {
   std::uint8_t tag = LUA_TNIL;
 };
 
+// How the state that all threads share starts.
+struct Shared {
+  void* allocator[2];
+  std::size_t counts[3];
+  std::size_t bad_major;  // in 5.4: not 0 while major collections free too little
+  Value tables[3];
+  std::uint32_t seed;
+#if LUA_VERSION_NUM == 505
+  std::uint8_t parameters[6];
+#endif
+  std::uint8_t white;
+  std::uint8_t state;  // of an incremental cycle
+};
+
 // How each object starts.
 struct Header {
   void* next;
@@ -27,11 +41,13 @@ struct Header {
   std::uint8_t colour;
   std::uint8_t absent_metamethods;  // of a table: a cache, with a bit for each that was looked for
   Value* top;                       // of a thread: the first free slot
+  const Shared* shared;             // of a thread
 };
 constexpr std::uint8_t mode_is_absent = 1U << 3U;
 
 inline Header& header_of(tenure_ref object) { return *reinterpret_cast<Header*>(object); }
 inline Value* top_of(lua_State* lua) { return reinterpret_cast<Header*>(lua)->top; }
+inline const Shared& shared_by(lua_State* lua) { return *reinterpret_cast<Header*>(lua)->shared; }
 
 inline Value value_of(tenure_ref object) {
   return {object, static_cast<std::uint8_t>(header_of(object).type | Value::collectable)};

@@ -20,8 +20,6 @@ bool is_object(void* heap, tenure_ref ref) {
   return object != nullptr && !object->has_lost_a_part;
 }
 
-void usage(void* heap, tenure_usage* out) { *out = heap_of(heap).usage; }
-
 }  // namespace
 }  // namespace tenure::lua
 
@@ -31,7 +29,7 @@ const tenure_subject* tenure_describe(const char* argument) {
       .version = TENURE_SUBJECT_VERSION,
       .name = "lua",
       .unavailable = *argument != '\0' ? "it takes nothing after a colon" : nullptr,
-      .traits = TENURE_RECLAIMS | TENURE_PRECISE | TENURE_ASKS_TO_ALLOCATE,
+      .traits = TENURE_RECLAIMS | TENURE_PRECISE | TENURE_ASKS_TO_ALLOCATE | TENURE_PACED,
       .open = open_heap,
       .close = close_heap,
       .allocate = allocate,
@@ -63,6 +61,7 @@ const tenure_subject* tenure_describe(const char* argument) {
       .finalizable = tables | userdata,
       .weak_values = {tables, 0, TENURE_SHORT},
       .weak_keys = {tables, 0, TENURE_LONG},
-      .weak_both = {tables, 0, TENURE_EITHER}};
+      .weak_both = {tables, 0, TENURE_EITHER},
+      .phases = phases};
   return &subject;
 }

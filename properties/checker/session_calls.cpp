@@ -140,6 +140,7 @@ bool Session::call(const Statement& statement, tenure_ref source) {
     case Op::look_off:  // the plan sees to these
     case Op::look_on:
     case Op::hash:  // and their oracles to these
+    case Op::pace_off:
     case Op::rewrite:
     case TENURE_NO_STEP:
       break;

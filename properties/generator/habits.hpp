@@ -15,6 +15,7 @@ struct Habits {
     return (capabilities & bit_of(capability)) != 0;
   }
   [[nodiscard]] bool uses(const Form& form) const {
+    if (form.op == Op::pace_off) return false;
     return form.op == Op::look_off || form.op == Op::look_on
                ? looks_away
                : uses(form.needs) && uses(form_of(form.deed).needs);

@@ -95,6 +95,7 @@ constexpr std::array move_table = [] {
       Move{collect_fully, 4, pauses},
       Move{collect_fully, 10, pauses, finalizers},
       Move{interrupt_cycle, 6, pauses, steps},
+      Move{share_young, 8, pauses, ways},
       Move{age, 3, pauses},
       Move{aim_at_allocation, 8, pauses},
       Move{aim_at_survivors, 4, pauses},

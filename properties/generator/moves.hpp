@@ -38,6 +38,7 @@ void new_telling_object(Builder& b);
 void new_table(Builder& b);
 void drop(Builder& b);
 void move_reference(Builder& b);
+void share_young(Builder& b);
 void copy_into_table(Builder& b);
 void flood_table(Builder& b);
 // Where the model runs, it knows more exactly what the heap holds.

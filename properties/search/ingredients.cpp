@@ -65,7 +65,15 @@ bool names_weakness(const std::string& name, Weakness weakness) {
   return is_in_family(fmt::format("weak-{}", name_of(weakness)), name);
 }
 
+// A case can go on past a collection that comes late, so it need do without only the check.
+bool stop_pacing(Scenario& scenario) {
+  const bool is_paced = scenario.statements.empty() || scenario.statements[0].op != Op::pace_off;
+  if (is_paced) insert_statement(scenario, 0, {.op = Op::pace_off});
+  return is_paced;
+}
+
 std::optional<LeaveOut> setting_named(const std::string& name) {
+  if (name == "pace") return stop_pacing;
   if (name == "resident")
     return [](Scenario& s) { return std::exchange(s.settings.resident, 0) != 0; };
   if (name == "history")

@@ -45,6 +45,7 @@ class Trials {
     if (failed_ || is_too_dear_) return {};
     Scenario scenario{.settings = {.policy = plan_.policies().front(), .heap = heap},
                       .statements = std::move(statements)};
+    if (plan_.profile.has(TENURE_PACED)) insert_statement(scenario, 0, {.op = Op::pace_off});
     scenario.variables.resize(3);
     tidy(scenario);
     plan_.profile.flags.apply_to(scenario.settings);

@@ -7,6 +7,7 @@
 #include "tenure/properties/search/pool.hpp"
 #include "tenure/properties/shrinker/order.hpp"
 #include "tenure/properties/shrinker/shrinker.hpp"
+#include "tenure/scenario/edits.hpp"
 
 namespace tenure {
 namespace {
@@ -27,7 +28,10 @@ Verdict try_like(Worker& worker, const Counterexample& like, const Scenario& can
 Ingredients needs_by_trial(Worker& worker, const Counterexample& found, const Scenario& original,
                            const EarlierCases& earlier) {
   const Work fuel = 1'000'000 + 16 * found.violation.step;
-  return find_needs(found.scenario, original, worker.profile(), [&](const Scenario& variant) {
+  const Ingredient pace = parse_ingredient("pace");
+  if (found.violation.rule == Rule::keeps_pace) return {pace};
+  return find_needs(found.scenario, original, worker.profile(), [&](Scenario variant) {
+    if (worker.profile().has(TENURE_PACED)) pace.leave_out(variant);
     return try_like(worker, found, variant, fuel, earlier).violation.has_value();
   });
 }
@@ -160,11 +164,13 @@ class Investigation {
         options_.on_progress({simpler, like.recurrence, {}, like.sanitized});
     };
     // So that it does not slide into a bug that is known.
-    options.shuns = [&,
-                     is_new = options_.exclusions.allow(like.scenario)](const Finding& candidate) {
+    const auto is_allowed = [&](Scenario scenario) {
+      insert_statement(scenario, 0, {.op = Op::pace_off});  // a late collection has its own rule
+      return options_.exclusions.allow(std::move(scenario));
+    };
+    options.shuns = [&, is_new = is_allowed(like.scenario)](const Finding& candidate) {
       return longest_object_in(candidate.scenario) > options_.longest_object ||
-             (is_new && !options_.exclusions.empty() &&
-              !options_.exclusions.allow(candidate.scenario));
+             (is_new && !options_.exclusions.empty() && !is_allowed(candidate.scenario));
     };
     Finding from = like;
     from.interrupted = false;

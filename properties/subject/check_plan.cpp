@@ -65,7 +65,7 @@ constexpr std::array<CheckRow, check_count> check_rows{{
      "the runtime's own invariants (no verify)"},
     {Check::pacing, [](const Profile& p) { return p.has(TENURE_PACED) || p.claims != 0; },
      "when collections start (no TENURE_PACED)",
-     "the pace at {} allocation{} (pace_percent was 0)"},
+     "the pace at {} allocation{} (`pace off`, or pace_percent was 0)"},
     {Check::policy, [](const Profile& p) { return p.claims != 0; }, "the policy (no claims)",
      "the policy in {} step{} (after a statement that no policy knows of)"},
     {Check::layout, always},

@@ -27,8 +27,9 @@ class Pacing final : public Oracle {
     percent_ =
         percent_ != 0 && usage.pace_percent != 0 ? std::max(percent_, usage.pace_percent) : 0;
     extra_ = std::max(extra_, usage.pace_extra);
+    is_off_ |= op == Op::pace_off;
     if (op != Op::allocate || ending.step.seen.out_of_memory) return;
-    if (percent_ == 0) return plan_.excuse(Check::pacing);
+    if (percent_ == 0 || is_off_) return plan_.excuse(Check::pacing);
     const std::uint64_t limit = (left_ * percent_ + 99) / 100;
     if (before <= limit || before - limit <= extra_) return;
     breach(Rule::keeps_pace, "the size of the heap at an allocation that started no collection",
@@ -46,6 +47,7 @@ class Pacing final : public Oracle {
 
   std::uint64_t size_ = 0;  // at the end of the last step
   bool is_in_cycle_ = scene_.usage.phase != 0;
+  bool is_off_ = false;
   std::uint64_t left_ = 0;  // by the last collection
   // The slowest pace since then.
   std::uint32_t percent_ = 0;
