@@ -106,7 +106,7 @@ TEST(Generator, a_small_size_gives_few_steps) {
     return steps / 100;
   };
   EXPECT_LT(steps_at(0), 10U);
-  EXPECT_LT(steps_at(10), 40U);
+  EXPECT_LT(steps_at(10), 50U);
   EXPECT_GT(steps_at(100), 100U);
 }
 

@@ -6,6 +6,8 @@
 #include "subjects.hpp"
 #include "tenure/properties/checker/machine.hpp"
 #include "tenure/properties/search/counterexample.hpp"
+#include "tenure/properties/search/exercise.hpp"
+#include "tenure/properties/search/pipeline.hpp"
 #include "tenure/scenario/binary/scenario_code.hpp"
 #include "tenure/scenario/edits.hpp"
 #include "tenure/scenario/text/scenario_text.hpp"
@@ -40,7 +42,8 @@ Tally without_alarm(const SubjectSpec& subject, std::uint64_t cases) {
 }
 
 TEST(Runtime, a_collector_that_takes_every_liberty_raises_no_alarm) {
-  for (const char* variant : {"", "ordered", "tokens", "finishes-a-cycle"}) {
+  for (const char* variant : {"", "ordered", "tokens", "finishes-a-cycle", "slow",
+                              "uncounted+every-other+twice", "uncounted+conservative+once"}) {
     const Tally::Runtime runtime = without_alarm(wayward(variant), 60).runtime;
     EXPECT_GT(runtime.cleared, 20U) << variant;
     EXPECT_GT(runtime.finalized, 20U) << variant;
@@ -63,6 +66,11 @@ TEST(Runtime, a_search_finds_each_quirk_under_its_rule) {
            {"finalizes-twice", Rule::finalized_when_dead},
            {"skips-second", Rule::finalizer_runs},
            {"pin-moves", Rule::pinned_stays},
+           {"rehash-reverses", Rule::no_live_object_lost},
+           {"overgrows", Rule::no_live_object_lost},
+           {"late", Rule::keeps_pace},
+           {"uncounted+once+skips-second", Rule::finalizer_runs},
+           {"uncounted+once+short-is-long", Rule::weak_cleared},
            {"grows-dirty", Rule::new_object_zeroed},
            {"removes-every-registration", Rule::no_live_object_lost}}) {
     Search plan = seeded_search(wayward(), 1500);
@@ -71,10 +79,87 @@ TEST(Runtime, a_search_finds_each_quirk_under_its_rule) {
         << quirk;
   }
   // These can show under several.
-  for (const char* quirk : {"one-pass", "values-are-strong"}) {
+  for (const char* quirk : {"one-pass", "values-are-strong", "uncounted+twice+hoards"}) {
     Search plan = seeded_search(wayward(), 1500);
     EXPECT_TRUE(search(wayward(quirk), plan).stop) << quirk;
   }
+}
+
+TEST(Runtime, what_only_the_verifier_sees_is_found_and_shrunk_to_its_needs) {
+  for (const auto& [quirk, needs, most_statements] :
+       std::initializer_list<std::tuple<std::string, const char*, std::size_t>>{
+           {"untidy", "tidy", 1},
+           {"unsynchronized", "helper", 2},
+           {"unready", "gc-after", 2},
+           {"not-reentrant", "finalize", 4}}) {
+    Search plan = seeded_search(wayward(), 1500);
+    const SearchResult result = search(wayward(quirk), plan);
+    ASSERT_TRUE(result.stop) << quirk;
+    Worker worker(wayward(quirk));
+    const Counterexample found = investigate(
+        worker, {plan.source.make(result.stop->index).scenario, result.stop->violation}, {});
+    EXPECT_EQ(found.violation.signature(), "heap-verifies: " + quirk);
+    EXPECT_LE(count_statements(found.scenario), most_statements) << format_scenario(found.scenario);
+    EXPECT_THAT(to_string(found.needs.value_or(Ingredients{})), HasSubstr(needs));
+  }
+}
+
+TEST(Runtime, a_subject_is_held_to_the_clearing_that_it_promises) {
+  const std::string one = "a = new byte[1]; weak w = a; a = null; gc full";
+  EXPECT_EQ(outcome_of(wayward("uncounted+conservative"), one), "passes");
+  EXPECT_EQ(outcome_of(wayward("uncounted+hoards+twice"), one), "passes");
+  EXPECT_EQ(outcome_of(wayward("uncounted+hoards+twice"), one + "; gc full"), "weak-cleared");
+  const std::string many = "repeat 3 { a = new byte[1]; finalize a }; a = null; gc full";
+  EXPECT_EQ(outcome_of(wayward("uncounted+conservative+once"), many), "passes");
+  EXPECT_EQ(outcome_of(wayward("uncounted+conservative+hoards+once"), many), "finalizer-runs");
+  // One stale root may hold them all.
+  const std::string list =
+      "a = null; repeat 5 { b = new Object[1]; finalize b; b[0] = a; a = b }; a = null; b = null; "
+      "gc full";
+  EXPECT_EQ(outcome_of(wayward("uncounted+conservative+once"), list), "passes");
+}
+
+TEST(Runtime, a_step_is_checked_on_another_thread_too) {
+  const std::string text =
+      "on helper; a = new Object[2]; a[0] = a; finalize a then b = it; a = null; gc full\n"
+      "do rehash on b; on main; gc minor";
+  EXPECT_EQ(outcome_of(wayward("threaded"), text), "passes");
+  EXPECT_EQ(outcome_of(wayward("threaded+rehash-reverses"), text), "no-live-object-lost");
+}
+
+TEST(Runtime, a_late_collection_needs_only_the_pace) {
+  const std::string garbage = "repeat 4 { a = new byte[1] }; gc full; repeat 12 { new byte[1] }";
+  EXPECT_EQ(outcome_of(wayward(), garbage), "passes");
+  EXPECT_EQ(outcome_of(wayward("late"), garbage), "keeps-pace");
+  Worker worker(wayward("late"));
+  Scenario scenario = scenario_of(garbage);
+  const Ingredients needs =
+      needs_of(worker, {scenario, worker.check(scenario, {}).violation.value_or(Violation{})});
+  EXPECT_EQ(to_string(needs), "pace");
+  Exclusions{.known = {needs}}.apply(scenario, 0);
+  EXPECT_EQ(outcome_of(wayward("late"), format_scenario(scenario)), "passes");
+}
+
+TEST(Runtime, pressing_stops_once_the_subject_has_collected) {
+  const auto collections_in = [](const std::string& text) {
+    Worker worker(wayward("late"));
+    EXPECT_FALSE(worker.check(scenario_of(text), {}).violation);
+    return worker.take_tally().unasked_collections;
+  };
+  EXPECT_EQ(collections_in("press byte[8] up to 5"), 0U);
+  EXPECT_EQ(collections_in("press byte[8] up to 100000"), 1U);
+}
+
+TEST(Runtime, a_search_says_if_no_step_stopped_in_a_phase) {
+  const auto shortfalls_of = [](const SubjectSpec& subject) {
+    std::string all;
+    for (const Shortfall& each :
+         hardly_exercised(without_alarm(subject, 20), {}, Worker(subject).profile()))
+      all += each.what;
+    return all;
+  };
+  EXPECT_THAT(shortfalls_of(wayward("never-pauses")), HasSubstr("the phase marking"));
+  EXPECT_THAT(shortfalls_of(wayward()), testing::Not(HasSubstr("phase")));
 }
 
 TEST(Runtime, a_steady_loop_must_stop_growing_also_with_finalizers) {
@@ -102,6 +187,15 @@ TEST(Runtime, what_a_subject_cannot_do_is_an_error_even_after_a_choice_of_the_co
               HasSubstr("no way to store named shove: it has insert, push, adopt"));
   EXPECT_THAT(outcome_of(wayward(), start + "set eagerness 101"), HasSubstr("takes 1 to 100"));
   EXPECT_THAT(outcome_of(wayward(), start + "set mood 8"), HasSubstr("takes calm or 7"));
+  EXPECT_THAT(outcome_of(wayward(), start + "finalize a then set mood 8"), HasSubstr("calm or 7"));
+  EXPECT_THAT(outcome_of(wayward(), start + "do sweep"), HasSubstr("it has tidy, rehash"));
+  EXPECT_THAT(outcome_of(wayward(), start + "do rehash"), HasSubstr("takes an object for rehash"));
+  EXPECT_THAT(outcome_of(wayward(), start + "do tidy on a"), HasSubstr("takes no object for tidy"));
+  EXPECT_THAT(outcome_of(wayward(), "a = new byte[1]; do rehash on a"),
+              HasSubstr("such an object"));
+  EXPECT_THAT(outcome_of(wayward(), start + "on moon"), HasSubstr("it has main, helper"));
+  EXPECT_THAT(outcome_of(wayward("idle-helper"), "on helper; gc full"),
+              HasSubstr("contract: run_on()"));
   EXPECT_THAT(outcome_of(wayward(), start + "new Object[2] as cell"),
               HasSubstr("cannot make Object[2] as cell"));
   EXPECT_EQ(outcome_of(wayward("picky"), "a = new Object[1]; weak w = a; weak w = null"), "passes");
@@ -117,9 +211,9 @@ TEST(Runtime, what_a_subject_cannot_do_is_an_error_even_after_a_choice_of_the_co
 }
 
 TEST(Runtime, every_statement_is_generated_and_survives_text_and_binary) {
-  const Plan plan = seeded_search(wayward(), 0).source.plan;
-  std::set<Op> seen{Op::hash, Op::lock, Op::unlock};
-  for (std::uint64_t seed = 0; seed < 60; ++seed) {
+  const Plan plan = seeded_search(wayward("slow"), 0).source.plan;
+  std::set<Op> seen{Op::hash, Op::lock, Op::unlock, Op::pace_off};
+  for (std::uint64_t seed = 0; seed < 200; ++seed) {
     Dice dice(seed);
     Scenario scenario = generate_short_case(plan, dice).scenario;
     for (const Statement& each : scenario.statements) seen.insert(each.op);
@@ -138,7 +232,8 @@ TEST(Runtime, every_statement_is_generated_and_survives_text_and_binary) {
 TEST(Runtime, the_new_keywords_are_still_variables) {
   const std::string text =
       "weak = new Object[1]\nkey = weak\nkey = weak[0]\nset = key\nvia = set\nweak[0] = via\n"
-      "pin = weak\npin[0] = pin\nas = new byte[1]\nlook = as\nit = look\nfinalize = it\n";
+      "pin = weak\npin[0] = pin\nas = new byte[1]\nlook = as\nit = look\nfinalize = it\n"
+      "do = it\non = do\npress = on\npace = press\n";
   const Scenario scenario = scenario_of(text);
   EXPECT_THAT(format_scenario(scenario), testing::EndsWith(text));
   EXPECT_TRUE(std::ranges::none_of(scenario.statements, is_beyond_policy));

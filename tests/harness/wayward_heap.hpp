@@ -47,6 +47,12 @@ class Heap {
     const std::size_t base = held_.size();
     held_.insert(held_.end(), arguments.begin(), arguments.end());
     held_.push_back(0);
+    if (countdown && (*countdown)-- == 0) {
+      countdown.reset();
+      collect(false);
+      spoil_if("unready");
+    }
+    if (nodes.size() > (has("late") ? 4 : 2) * left_ + 8) collect(false);
     perhaps_collect();
     const auto is_granted = [&] { return config_.may_allocate(config_.host); };
     if (!may_fail || is_granted() || (collect(true), is_granted()) || has("failure-has-effect")) {
@@ -65,6 +71,8 @@ class Heap {
     nodes[++last_] = {std::vector<tenure_ref>(request.shape.refs),
                       std::vector<std::byte>(request.shape.bytes), request.weakness,
                       std::vector<Pair>(request.entries)};
+    stale_.push_front(last_);
+    stale_.resize(has("hoards") ? 3 : (has("conservative") ? 2 : 0));
     return last_;
   }
 
@@ -82,6 +90,8 @@ class Heap {
     clear_weak([](tenure_weakness /*weakness*/) { return true; });
     std::erase_if(nodes, [](const auto& each) { return !each.second.marked; });
     move();
+    left_ = nodes.size();
+    is_marking = false;
     if (random_() % 2 == 0) run_finalizers();
   }
 
@@ -90,10 +100,15 @@ class Heap {
       const auto [object, token] = waiting_.front();
       waiting_.pop_front();
       held_.push_back(object);
+      const bool was_finalizing = std::exchange(is_finalizing, true);
       config_.finalize(config_.host, token, has("tokens") ? 0 : object);
+      is_finalizing = was_finalizing;
       held_.pop_back();
     }
   }
+
+  // Only the verifier sees this.
+  void spoil_if(const char* quirk) { complaint = has(quirk) ? quirk : complaint; }
 
  private:
   static bool is_short(tenure_weakness weakness) {
@@ -103,6 +118,7 @@ class Heap {
   }
 
   void perhaps_collect() {
+    if (has("late")) return;
     if (random_() % (eagerness + nodes.size() / 8) == 0) collect(random_() % 4 == 0);
   }
 
@@ -110,6 +126,7 @@ class Heap {
   void for_each_root(Visit visit) {
     for (tenure_ref& ref : roots) visit(ref);
     for (tenure_ref& ref : held_) visit(ref);
+    for (tenure_ref& ref : stale_) visit(ref);
     for (auto& [token, ref] : registered) visit(ref);
     for (auto& [ref, token] : waiting_) visit(ref);
   }
@@ -197,6 +214,8 @@ class Heap {
   std::minstd_rand random_{config_.eden_bytes};
   tenure_ref last_ = 0;
   std::vector<tenure_ref> held_;
+  std::deque<tenure_ref> stale_;  // the newest objects, as if they were still on a stack
+  std::size_t left_ = 0;          // objects, by the last collection
   std::deque<std::pair<tenure_ref, std::uint64_t>> waiting_;
 
  public:
@@ -208,6 +227,11 @@ class Heap {
   std::uint32_t eagerness = 16;  // it collects in about one call of this many
   std::uint64_t minors = 0;
   std::uint64_t fulls = 0;
+  std::uint64_t requests = 0;              // for a full collection
+  std::optional<std::uint32_t> countdown;  // of calls, to a collection
+  bool is_marking = false;                 // or so it says
+  bool is_finalizing = false;
+  const char* complaint = nullptr;
 };
 
 }  // namespace wayward

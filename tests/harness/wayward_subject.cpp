@@ -1,5 +1,6 @@
 // The wayward collector as a subject with every capability. The argument lists its quirks.
 #include <array>
+#include <thread>
 
 #include "wayward_heap.hpp"
 
@@ -35,6 +36,45 @@ constexpr std::array<const char*, 3> moods{"calm", "7"};
 constexpr std::array<tenure_knob, 3> knobs{
     {{"eagerness", nullptr, 1, 100}, {"mood", moods.data(), 0, 0, true}}};
 
+constexpr std::array<tenure_action, 3> actions{
+    {{"tidy"}, {"rehash", TENURE_PLAIN(TENURE_REF_ARRAY)}}};
+constexpr std::array<const char*, 3> threads{"main", "helper"};
+constexpr std::array<const char*, 3> phases{"idle", "marking"};
+thread_local bool is_helper = false;
+
+void collect(void* heap, tenure_collection kind) {
+  if (is_helper) of(heap).spoil_if("unsynchronized");
+  if (kind == TENURE_FULL && has("finishes-a-cycle")) of(heap).collect(false);
+  of(heap).collect(kind == TENURE_FULL && (!has("every-other") || of(heap).requests++ % 2 == 1));
+}
+
+void step(void* heap, std::uint32_t /*work*/) {
+  if (of(heap).is_finalizing) of(heap).spoil_if("not-reentrant");
+  of(heap).call({}, false, [](const Refs&) { return 0; });
+  of(heap).is_marking = !has("never-pauses");
+}
+
+void act(void* heap, std::uint32_t action, tenure_ref object) {
+  if (action == 0) {
+    of(heap).spoil_if("untidy");
+    return of(heap).collect(false);
+  }
+  of(heap).call({object}, false, [&](const Refs& now) {
+    if (has("rehash-reverses")) std::ranges::reverse(node(heap, now[0]).refs);
+    return 0;
+  });
+}
+
+// A real thread for each step would slow a search down.
+void run_on(void* /*heap*/, std::uint32_t /*thread*/, void (*work)(void*), void* argument) {
+  const auto help = [=] {
+    is_helper = true;
+    if (!has("idle-helper")) work(argument);
+    is_helper = false;
+  };
+  has("threaded") ? std::jthread(help).join() : help();
+}
+
 // A token is a count and a kind, so that a removal out of turn can be noticed.
 std::uintptr_t add_root(void* heap, std::uint32_t kind, tenure_ref object) {
   const std::uintptr_t token = ++of(heap).tokens * 4 + kind;
@@ -60,7 +100,7 @@ void remove_root(void* heap, std::uint32_t kind, std::uintptr_t token) {
 tenure_subject subject{
     .version = TENURE_SUBJECT_VERSION,
     .name = "wayward",
-    .traits = TENURE_PRECISE | TENURE_ASKS_TO_ALLOCATE,
+    .traits = TENURE_PRECISE | TENURE_ASKS_TO_ALLOCATE | TENURE_PACED,
     .open = [](const tenure_config* config) -> void* { return new Heap(*config); },
     .close = [](void* heap) { delete &of(heap); },
     .allocate =
@@ -77,20 +117,19 @@ tenure_subject subject{
     .payload = [](void* heap, tenure_ref object) -> void* {
       return node(heap, object).bytes.data();
     },
-    .collect =
-        [](void* heap, tenure_collection kind) {
-          if (kind == TENURE_FULL && has("finishes-a-cycle")) of(heap).collect(false);
-          of(heap).collect(kind == TENURE_FULL);
-        },
+    .collect = collect,
     .is_object = [](void* heap, tenure_ref ref) { return of(heap).nodes.contains(ref); },
     .usage =
         [](void* heap, tenure_usage* out) {
           *out = {.minor_collections = of(heap).minors,
                   .full_collections = of(heap).fulls,
-                  .objects = of(heap).nodes.size()};
+                  .objects = of(heap).nodes.size(),
+                  .phase = of(heap).is_marking ? 1U : 0U,
+                  .pace_percent = 200,
+                  .pace_extra = 8,
+                  .paced_size = of(heap).nodes.size()};
         },
-    .step = [](void* heap,
-               std::uint32_t /*work*/) { of(heap).call({}, false, [](const Refs&) { return 0; }); },
+    .step = step,
     .types = types.data(),
     .allocate_as = allocate_as,
     .ways = ways.data(),
@@ -114,7 +153,7 @@ tenure_subject subject{
     .resize =
         [](void* heap, tenure_ref object, tenure_shape shape) {
           return fallible(heap, {object}, [&](Node& array, const Refs& /*now*/) {
-            array.refs.resize(shape.refs);
+            array.refs.resize(shape.refs + (has("overgrows") ? 1 : 0));
             array.bytes.resize(shape.bytes, has("grows-dirty") ? std::byte{1} : std::byte{});
           });
         },
@@ -145,6 +184,18 @@ tenure_subject subject{
     .weak_keys = {TENURE_ANY_OBJECT, 0, TENURE_LONG},
     .weak_both = {TENURE_PLAIN(TENURE_REF_ARRAY), 3},
     .weak_root_clearing = TENURE_SHORT,
+    .actions = actions.data(),
+    .act = act,
+    .verify = [](void* heap) { return of(heap).complaint; },
+    .threads = threads.data(),
+    .run_on = run_on,
+    .collect_after = [](void* heap, std::uint32_t calls) { of(heap).countdown = calls; },
+    .phases = phases.data(),
+    .measure =
+        [](void* heap, tenure_ref object, tenure_shape* out) {
+          out->refs = static_cast<std::uint32_t>(node(heap, object).refs.size());
+          out->bytes = static_cast<std::uint32_t>(node(heap, object).bytes.size());
+        },
 };
 
 }  // namespace
@@ -155,10 +206,14 @@ const tenure_subject* tenure_describe(const char* argument) {
   quirks = argument;
   if (has("ordered")) subject.traits |= TENURE_ORDERED_FINALIZERS;
   if (has("tokens")) subject.traits |= TENURE_NO_RESURRECTION;
+  if (has("slow")) subject.traits |= TENURE_SLOW | TENURE_UNIFORM_PAYLOADS;
+  if (has("uncounted")) subject.traits &= ~std::uint32_t{TENURE_PRECISE};
+  subject.clearing_collections = has("twice") ? 2 : (has("once") ? 1 : 0);
+  subject.stale_roots = has("conservative") ? 2 : 0;
   if (has("picky")) subject.weak_targets = TENURE_PLAIN(TENURE_REF_ARRAY);
   if (has("stingy")) {
     // It has room for one object.
-    subject.traits |= TENURE_RECLAIMS;
+    subject.traits = TENURE_PRECISE | TENURE_RECLAIMS;
     subject.allocate_as = [](void* heap, const tenure_request* request) {
       if (!of(heap).nodes.empty() && has("after-collecting")) of(heap).collect(true);
       return of(heap).nodes.empty() ? of(heap).make(*request) : 0;
