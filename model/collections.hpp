@@ -50,6 +50,30 @@ struct Run {
   }
 };
 
+// What is true of a step in every visiting order, if the step ends with a full collection.
+struct Latitude {
+  std::uint32_t most_minor_collections = 0;
+  // A second full collection is the last resort: it leaves no dead wood, and always comes before
+  // memory runs out.
+  bool has_last_resort = false;
+  Bytes most_dead_wood = 0;
+  // Each sets one of the values that the collector may remember afterwards.
+  std::vector<std::function<void(Heap& after)>> memories{[](Heap&) {}};
+};
+
+struct CollectorRow {
+  // Collects as need be. Nothing means out of memory.
+  std::optional<Space> (*find_room)(const Run&, ObjectId);
+  // What a small object's miss in Eden starts.
+  void (*pause)(const Run&);
+  void (*system_gc)(const Run&);
+  void (*collect_full)(const Run&, Outcome cause);
+  Latitude (*latitude)(const Config&, const Heap& before, Op);
+  // A minor collection moves objects of up to half this size through buffers of this size.
+  BySpace<Bytes> buffer;
+};
+const CollectorRow& collector_of(const Config& config);
+
 // Runs a step on the heap. For a `new`, `fresh` is its object, and the result is where it went.
 std::optional<Space> advance(const Run& run, Op op, ObjectId fresh);
 

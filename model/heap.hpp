@@ -66,15 +66,17 @@ struct Heap {
   // Serial: the last full collection left so little room that allocation may fall through to other
   // spaces. HotSpot 8 to 21 call it "incremental collection failed", and 25 "almost full".
   bool tight = false;
-  // Parallel: see parallel/rules.hpp.
+  // These four are Parallel's.
   std::uint32_t death_march = 0;
-  std::uint32_t timed_collections = 0;
-  std::uint64_t since_thorough = 0;
+  std::uint32_t timed_collections = 0;  // the minor ones that UseAdaptiveSizePolicy has measured
+  std::uint64_t since_thorough = 0;     // the full collections since one that had no dense prefix
   Promotions direct_to_old;
   std::uint64_t minor_collections = 0;
   std::uint64_t full_collections = 0;
 
   [[nodiscard]] std::uint64_t collections() const { return minor_collections + full_collections; }
+  // A JVM has begun to resize its spaces by measured times, which no model can foresee.
+  [[nodiscard]] bool is_resizing() const { return timed_collections >= 5; }
   void place(Space space, Cell cell) {
     cells[space].push_back(cell);
     used[space] += cell.size;

@@ -5,18 +5,16 @@
 namespace tenure {
 namespace {
 
-struct CollectorRow {
-  // Collects as need be. Nothing means out of memory.
-  std::optional<Space> (*find_room)(const Run&, ObjectId);
-  // What a small object's miss in Eden starts.
-  void (*pause)(const Run&);
-  void (*system_gc)(const Run&);
-};
-
 // In the order of Collector.
 constexpr auto collector_rows = std::to_array<CollectorRow>({
-    {serial::find_room, serial::pause, serial::system_gc},
-    {parallel::find_room, parallel::pause, parallel::system_gc},
+    {serial::find_room,
+     serial::pause,
+     serial::system_gc,
+     serial::collect_full,
+     serial::latitude,
+     {}},
+    {parallel::find_room, parallel::pause, parallel::system_gc, parallel::collect_full,
+     parallel::latitude, parallel::buffer_size},
 });
 
 std::optional<Space> allocate(const Run& run, const CollectorRow& collector, ObjectId id) {
@@ -33,8 +31,12 @@ std::optional<Space> allocate(const Run& run, const CollectorRow& collector, Obj
 
 }  // namespace
 
+const CollectorRow& collector_of(const Config& config) {
+  return collector_rows.at(static_cast<std::size_t>(config.collector));
+}
+
 std::optional<Space> advance(const Run& run, Op op, ObjectId fresh) {
-  const CollectorRow& collector = collector_rows.at(static_cast<std::size_t>(run.config.collector));
+  const CollectorRow& collector = collector_of(run.config);
   run.trace.clear();
   if (op == Op::allocate) return allocate(run, collector, fresh);
   if (op == Op::gc_minor) collector.pause(run);

@@ -215,7 +215,7 @@ class CollectionTeller {
     if (own != misses.end()) return compared(*own, headers);
     const auto buffer = std::ranges::find_if(misses, [&](const Decision& miss) {
       const Space space = fits == Question::promotion_fits ? Space::old : Space::to;
-      return miss.question == Question::buffer_fits && miss.left == parallel::buffer_size(space);
+      return miss.question == Question::buffer_fits && miss.left == parallel::buffer_size[space];
     });
     if (buffer != misses.end()) return compared(*buffer);
     return "the space has been closed since it failed an earlier survivor";

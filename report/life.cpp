@@ -87,7 +87,7 @@ class Life {
     mark_ = mark;
     if (!space_) {
       id_ = null_object;
-    } else if (moment.step == last_step_ || moment.disputed) {
+    } else if (moment.is_last(last_step_)) {
       tell_end(moment);
     }
   }

@@ -96,10 +96,12 @@ class Replay final : Recording {
     std::optional<Space> placed = seen_.placed;
     bool collected = seen_.collected;
     bool disputed = false;
+    bool ends = driver_.steps == last_step_;
     if (model_) {
       const std::uint64_t collections = model_->heap().collections();
       disputed = model_->follow({statement.op, fresh, seen_}).has_value() || !logged;
       placed = placed_in(model_->trace());
+      ends |= model_->has_ended();
       collected = model_->heap().collections() != collections;
     } else if (playback_.insight == Insight::objects) {
       placed = assume_objects(fresh);
@@ -109,7 +111,7 @@ class Replay final : Recording {
     player_.show({playback_, driver_.steps, statement, config_, driver_.graph,
                   model_ ? model_->heap() : heap_, model_ ? model_->trace() : no_reasons_,
                   player_.past, fresh, placed, collected, logged ? &seen_ : nullptr, disputed});
-    if (disputed || driver_.steps == last_step_) throw Breach{};
+    if (disputed || ends) throw Breach{};
   }
 
   void settle(const Statement& /*statement*/, ObjectId fresh) override {

@@ -75,6 +75,10 @@ struct Moment {
 
   [[nodiscard]] Insight insight() const { return playback.insight; }
   [[nodiscard]] bool fails() const { return playback.fails_at(step); }
+  // The model goes no further beside a collector that it disputes, or that has begun to resize.
+  [[nodiscard]] bool is_last(std::uint64_t last_step) const {
+    return step == last_step || disputed || (machine == nullptr && heap.is_resizing());
+  }
   // What a variable holds once the step is over.
   [[nodiscard]] ObjectId value(Variable variable) const {
     return placed && variable == statement.target ? fresh : graph.value(variable);

@@ -57,7 +57,7 @@ std::optional<Violation> tell_story(const Playback& playback, bool all, const Li
         ++untold;
       }
     }
-    if (moment.step != last_step && !moment.disputed) return;
+    if (!moment.is_last(last_step)) return;
     mention_untold();
     listen(summary.tell(moment));
   });

@@ -8,16 +8,18 @@ if(NOT TARGET optional::hotspot)
   return()
 endif()
 
-add_library(tenure_jvm STATIC class_file.cpp jdk.cpp jvm.cpp launch.cpp objects.cpp vm_structs.cpp)
+add_library(tenure_jvm STATIC class_file.cpp exact_subject.cpp jdk.cpp jvm.cpp launch.cpp objects.cpp
+            spaces.cpp vm_structs.cpp warm_up.cpp)
 find_package(Threads REQUIRED)
 target_link_libraries(tenure_jvm PUBLIC
                       optional::hotspot tenure::subject fmt::fmt Threads::Threads ${CMAKE_DL_LIBS})
 tenure_expose(tenure_jvm PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} hotspot)
 tenure_batch(tenure_jvm)
 
-tenure_built_in_subject(hotspot serial_spaces.cpp serial_subject.cpp warm_up.cpp)
+tenure_built_in_subject(hotspot serial_subject.cpp)
+tenure_built_in_subject(hotspot-parallel parallel_subject.cpp)
 tenure_built_in_subject(hotspot-g1 g1_subject.cpp)
-foreach(name hotspot hotspot-g1)
+foreach(name hotspot hotspot-parallel hotspot-g1)
   target_link_libraries(tenure_subject_${name} PRIVATE tenure_jvm)
   tenure_batch(tenure_subject_${name})
 endforeach()

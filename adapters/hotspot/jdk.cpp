@@ -77,7 +77,9 @@ Jdk load_jdk(const std::string& directory) {
     throw Refusal(fmt::format("{} is of JDK {} ({}), and the known versions are {}", path.string(),
                               version, release, fmt::join(known_versions, ", ")));
   }
-  return {libjvm, version};
+  int update = 0;
+  std::istringstream(release.substr(0, release.find_first_of("+-"))).ignore(5) >> update;
+  return {libjvm, version, update};
 }
 
 }  // namespace tenure::hotspot

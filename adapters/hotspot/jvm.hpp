@@ -36,6 +36,10 @@ class Jvm {
   [[nodiscard]] Address field(std::initializer_list<std::string_view> names) const {
     return find_field(jdk_.libjvm, names);
   }
+  template <class Value>
+  [[nodiscard]] Value& flag(std::string_view name) const {
+    return *reinterpret_cast<Value*>(find_flag(jdk_.libjvm, name));
+  }
   // One of the JVM_ functions behind the native methods of java.lang.
   template <class Signature>
   Signature* function(const char* name) const {

@@ -20,5 +20,7 @@ T read(Address address) {
 // The offset of "Class::field", or its address if it is static. Fields move between JDKs, so this
 // takes every name that one has had. Throws Refusal.
 Address find_field(void* libjvm, std::initializer_list<std::string_view> names);
+// The address of an -XX flag's value. Throws Refusal.
+Address find_flag(void* libjvm, std::string_view name);
 
 }  // namespace tenure::hotspot

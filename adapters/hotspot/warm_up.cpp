@@ -10,13 +10,12 @@
 namespace tenure::hotspot {
 namespace {
 
-constexpr std::uint32_t longest_cycle = 200;
 constexpr int most_rounds = 4;
 constexpr std::uint64_t empty_array_bytes = 16;
 
 class WarmUp {
  public:
-  WarmUp(const Jvm& jvm, const SerialSpaces& spaces) : jvm_(jvm), spaces_(spaces) {}
+  WarmUp(const Jvm& jvm, const Spaces& spaces) : jvm_(jvm), spaces_(spaces) {}
 
   // Only the last collection of a cycle is sure to leave no dead wood. So the padding is a guess
   // from the one before it, and the next round corrects it.
@@ -41,9 +40,7 @@ class WarmUp {
   void collect() {
     const std::uint64_t before = spaces_.used(TENURE_OLD);
     jvm_.system_gc();
-    if (jvm_.version() >= 25) {  // which takes a promotion sample of full collections too
-      start_.history.push_back(std::max(spaces_.used(TENURE_OLD), before) - before);
-    }
+    start_.history.push_back(std::max(spaces_.used(TENURE_OLD), before) - before);
     if (jvm_.minor_collections() != 0 || jvm_.full_collections() != ++start_.full_collections) {
       throw Refusal(fmt::format(
           "the JVM had to collect while it started, with an Eden of {} bytes and an old space of "
@@ -68,7 +65,7 @@ class WarmUp {
   }
 
   const Jvm& jvm_;
-  const SerialSpaces& spaces_;
+  const Spaces& spaces_;
   Start start_;
   jobject padding_ = nullptr;  // a local reference that is never released
   std::uint64_t padding_bytes_ = 0;
@@ -76,13 +73,9 @@ class WarmUp {
 
 }  // namespace
 
-Start warm_up(const Jvm& jvm, const SerialSpaces& spaces, const tenure_config& config) {
-  if (config.always_compact_count > longest_cycle) {
-    throw Refusal(fmt::format(
-        "a JVM starts with MarkSweepAlwaysCompactCount full collections, so it may be at most {}",
-        longest_cycle));
-  }
-  return WarmUp(jvm, spaces).run(config.resident_bytes, config.always_compact_count);
+Start warm_up(const Jvm& jvm, const Spaces& spaces, std::uint64_t resident_bytes,
+              std::uint32_t cycle) {
+  return WarmUp(jvm, spaces).run(resident_bytes, cycle);
 }
 
 }  // namespace tenure::hotspot

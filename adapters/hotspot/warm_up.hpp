@@ -2,20 +2,21 @@
 
 #include <vector>
 
-#include "tenure/hotspot/serial_spaces.hpp"
+#include "tenure/hotspot/spaces.hpp"
 
 namespace tenure::hotspot {
 
 // What start-up left behind, in the model's terms.
 struct Start {
   std::uint64_t resident_bytes = 0;
-  std::vector<std::uint64_t> history;
+  std::vector<std::uint64_t> history;  // what each full collection added to old
   std::uint64_t full_collections = 0;
 };
 
 // Collects until the JVM is in a state that a scenario can start from: young is empty, its own
-// objects are one block at the bottom of old, padded to config.resident_bytes, and the dead-wood
-// cycle is at its beginning. Throws Refusal.
-Start warm_up(const Jvm& jvm, const SerialSpaces& spaces, const tenure_config& config);
+// objects are one block at the bottom of old, padded to `resident_bytes`, and its full
+// collections are a multiple of `cycle`. Throws Refusal.
+Start warm_up(const Jvm& jvm, const Spaces& spaces, std::uint64_t resident_bytes,
+              std::uint32_t cycle);
 
 }  // namespace tenure::hotspot

@@ -101,4 +101,29 @@ void pause(const Run& run) {
 
 void system_gc(const Run& run) { collect_both(run, Outcome::full_on_request); }
 
+Latitude latitude(const Config& config, const Heap& before, Op op) {
+  const bool may_march = op == Op::allocate && config.jdk <= 21;
+  const bool requested = op == Op::gc_full;
+  Latitude latitude{.most_minor_collections = may_march ? 3U : 1U,
+                    .has_last_resort = op == Op::allocate,
+                    .most_dead_wood = requested ? 0 : config.capacities.old,
+                    .memories = {}};
+  const std::uint32_t march = before.death_march;
+  const std::uint32_t timed =
+      config.tuning.adaptive && !requested ? latitude.most_minor_collections : 0;
+  for (const std::uint32_t next : {march, 0U, 1U, march + 1}) {
+    if (next != march && !may_march) continue;
+    for (const std::uint64_t since :
+         {std::uint64_t{0}, requested ? 0 : before.since_thorough + 1}) {
+      latitude.memories.emplace_back(
+          [=, most_timed = before.timed_collections + timed](Heap& after) {
+            after.death_march = next;
+            after.since_thorough = since;
+            after.timed_collections = most_timed;
+          });
+    }
+  }
+  return latitude;
+}
+
 }  // namespace tenure::parallel

@@ -13,7 +13,7 @@ class Destination {
       return run_.trace.ask({question, size, Relation::at_most, room, cell.id});
     };
     Heap& heap = run_.heap;
-    const Bytes buffer = buffer_size(space_);
+    const Bytes buffer = buffer_size[space_];
     if (rest_ &&
         fits(Question::fits_buffer, cell.size, heap.cells[space_][*rest_].size - buffer_reserve)) {
       heap.place_in_buffer(space_, *rest_, cell);
@@ -68,9 +68,9 @@ bool collect_minor(const Run& run, bool is_timed) {
     heap.swap_survivor_spaces();
     heap.promotions.sample(promoted, config.tuning, heap.direct_to_old.padded);
     run.trace.note(Outcome::threshold_fixed, null_object, heap.threshold);
-    if (is_timed && config.tuning.adaptive &&
-        ++heap.timed_collections == collections_before_resizing) {
-      run.trace.note(Outcome::resizing_starts);
+    if (is_timed && config.tuning.adaptive && !heap.is_resizing()) {
+      ++heap.timed_collections;
+      if (heap.is_resizing()) run.trace.note(Outcome::resizing_starts);
     }
   } else if (config.jdk <= 11) {
     for (const Space space : {Space::eden, Space::from}) {

@@ -22,8 +22,8 @@ bool old_is_too_full(const Run& run);
 // Nothing, when the collection is thorough and so leaves no dead wood.
 std::optional<Bytes> dense_prefix(const Run& run, const Heap& before, const Marks& live);
 
-// A minor collection moves small objects through buffers of these sizes.
-constexpr Bytes buffer_size(Space space) { return space == Space::old ? 8 * kib : 32 * kib; }
+// A minor collection moves small objects to to-space and to old through buffers of these sizes.
+constexpr BySpace<Bytes> buffer_size{{0, 0, 32 * kib, 8 * kib}};
 // The end of a buffer is kept for the header of a filler.
 constexpr Bytes buffer_reserve = 16;
 // A full collection keeps its books by the region.
@@ -33,16 +33,13 @@ constexpr Bytes region_size = 512 * kib;
 // until this many have missed Eden, they go to old with no collection. Heap::death_march counts.
 constexpr std::uint32_t longest_death_march = 64;
 
-// With UseAdaptiveSizePolicy, a JVM times each minor collection but those of System.gc(). At the
-// end of this many it starts to resize the spaces by those times, which no model can foresee.
-constexpr std::uint32_t collections_before_resizing = 5;
-
-// False when promotion fails.
+// False when promotion fails. UseAdaptiveSizePolicy times all but those of System.gc().
 bool collect_minor(const Run& run, bool is_timed);
 void collect_full(const Run& run, Outcome cause);
 
 std::optional<Space> find_room(const Run& run, ObjectId id);
 void pause(const Run& run);
 void system_gc(const Run& run);
+Latitude latitude(const Config& config, const Heap& before, Op op);
 
 }  // namespace tenure::parallel

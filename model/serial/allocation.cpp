@@ -63,4 +63,10 @@ void system_gc(const Run& run) {
   collect_full(run, Outcome::full_on_request);
 }
 
+Latitude latitude(const Config& config, const Heap& before, Op op) {
+  return {.most_minor_collections = 1,
+          .has_last_resort = op == Op::allocate && config.rules.flow != Flow::simple,
+          .most_dead_wood = dead_wood_budget(config, before.full_collections + 1)};
+}
+
 }  // namespace tenure::serial

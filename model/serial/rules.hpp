@@ -52,5 +52,6 @@ bool is_tight(const Run& run);
 std::optional<Space> find_room(const Run& run, ObjectId id);
 void pause(const Run& run);
 void system_gc(const Run& run);
+Latitude latitude(const Config& config, const Heap& before, Op op);
 
 }  // namespace tenure::serial

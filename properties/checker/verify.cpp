@@ -51,6 +51,14 @@ class Verifier final : Recording {
     const Step step{statement.op, fresh, seen_};
     const std::uint64_t collections = follower_.heap().collections();
     auto violation = follower_.follow(step);
+    if (follower_.has_ended()) {
+      throw StatementError(
+          statement.line,
+          fmt::format(
+              "the log agrees up to step {}. There a JVM starts to resize its spaces by measured "
+              "times, so no more can be verified: record it with -XX:-UseAdaptiveSizePolicy",
+              driver_.steps));
+    }
     if (violation && !seen_.collected && follower_.heap().collections() != collections &&
         seen_.used == follower_.heap().used) {
       violation = {Rule::log, "the line of a step that collected", "`objects`", "no such key"};

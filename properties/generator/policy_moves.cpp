@@ -2,6 +2,7 @@
 // boundary.
 #include <algorithm>
 
+#include "tenure/model/parallel/rules.hpp"
 #include "tenure/model/serial/rules.hpp"
 #include "tenure/properties/generator/moves.hpp"
 
@@ -12,7 +13,8 @@ namespace {
 Statement eden_filler(const Builder& b, Bytes size) {
   const Layout& layout = b.profile.layout;
   size = std::min({size, b.capacities().eden, gib});
-  if (const Bytes threshold = b.config().tuning.pretenure_bytes; threshold >= word_bytes) {
+  if (const Bytes threshold = b.config().tuning.pretenure_bytes;
+      threshold >= word_bytes && b.config().collector == Collector::serial) {
     size = std::min(size, less(round_down(threshold, layout.alignment), layout.alignment));
   }
   return {.shape = {.bytes = static_cast<std::uint32_t>(less(size, layout.array_header))}};
@@ -30,6 +32,70 @@ void leave_in_old(Builder& b, Bytes free) {
   const Variable target = b.any_target();
   allocate_about(b, target, b.free_in(Space::old) - free);
   if (b.dice.one_in(4)) b.assign(target);
+}
+
+bool is_parallel(const Builder& b) { return b.config().collector == Collector::parallel; }
+
+// The object misses Eden, and is about half its size.
+void aim_at_half_of_eden(Builder& b) {
+  const Bytes half = b.capacities().eden / 2;
+  if (b.free_in(Space::eden) >= half)
+    b.add(eden_filler(b, b.free_in(Space::eden) - b.dice.below(half)));
+  allocate_about(b, b.dice.one_in(3) ? no_variable : b.any_target(),
+                 half - b.profile.layout.alignment);
+}
+
+// A live object that fills Eden and misses old starts a death march, which garbage then keeps up.
+void aim_at_death_march(Builder& b) {
+  const Bytes eden = b.capacities().eden;
+  leave_in_old(b, b.dice.between(eden / 16, eden / 2));
+  collect_fully(b);
+  b.allocate(b.any_target(), eden_filler(b, b.free_in(Space::eden)).shape);
+  const Bytes rounds = b.dice.pick<Bytes>({3, parallel::longest_death_march + 2});
+  b.repeat(rounds, eden_filler(b, b.dice.scaled(64, 2 * kib)));
+}
+
+// The survivors are about as large as half a buffer or its rest, and the space may have just one
+// buffer left.
+void aim_at_buffers(Builder& b) {
+  const Space space = b.dice.pick({Space::to, Space::old});
+  const Bytes buffer = parallel::buffer_size[space];
+  if (b.dice.one_in(2)) collect_fully(b);
+  const Bytes left = b.dice.pick({buffer, buffer, 2 * buffer, b.dice.below(3 * buffer)});
+  if (space == Space::old && b.dice.one_in(2)) leave_in_old(b, left);
+  // With no room for a buffer in to-space, small objects overflow.
+  const Bytes room = space == Space::to ? left : b.dice.below(buffer);
+  if (!b.dice.one_in(4)) allocate_about(b, b.any_target(), less(b.capacities().survivor, room));
+  const Bytes first = round_down(b.dice.between(16, buffer / 2), word_bytes);
+  for (Bytes count = b.dice.between(2, 6); count > 0; --count) {
+    allocate_about(b, b.any_target(),
+                   b.dice.pick({first, buffer - parallel::buffer_reserve - first, buffer / 2,
+                                b.dice.scaled(16, buffer)}));
+  }
+  pause(b);
+}
+
+// Lays live and dead objects in old that end about where regions do. Only a full collection that
+// was not asked for has a dense prefix, so then a promotion fails.
+void aim_at_dense_prefix(Builder& b) {
+  std::vector<Variable> doomed;
+  for (Bytes count = b.dice.between(2, 6); count > 0; --count) {
+    const Bytes used = b.heap().used[Space::old];
+    const Bytes to_region = round_up(used + 32, parallel::region_size) - used;
+    const Variable target = b.any_target();
+    allocate_about(b, target,
+                   b.dice.pick({to_region - word_bytes, to_region + parallel::region_size,
+                                b.dice.scaled(16, to_region), b.dice.scaled(16, 64 * kib)}));
+    collect_fully(b);
+    if (b.dice.one_in(2)) doomed.push_back(target);
+  }
+  const Variable ballast = b.any_target();
+  b.allocate(ballast, shape_of_size(b, less(b.free_in(Space::old), b.dice.scaled(16, 64 * kib))));
+  collect_fully(b);
+  b.assign(ballast);
+  for (const Variable variable : doomed) b.assign(variable);
+  allocate_about(b, ballast, b.capacities().survivor + word_bytes * 2);
+  pause(b);
 }
 
 }  // namespace
@@ -52,7 +118,9 @@ void pause(Builder& b) {
     return provoke(b);
   }
   if (b.dice.one_in(2) && b.add({.op = Op::gc_minor})) return;
-  const Statement filler = eden_filler(b, b.free_in(Space::eden) + b.profile.layout.alignment);
+  const Bytes most = is_parallel(b) ? less(b.capacities().eden / 2, 2 * word_bytes) : gib;
+  const Statement filler =
+      eden_filler(b, std::min(most, b.free_in(Space::eden) + b.profile.layout.alignment));
   const Bytes rounds = b.free_in(Space::eden) / b.profile.layout.size_of(filler.shape) + 1;
   if (rounds <= (b.profile.has(TENURE_NO_MINOR_ON_REQUEST) ? 20 : 2))
     return b.repeat(rounds, filler);
@@ -86,11 +154,15 @@ void age(Builder& b) {
   if (!b.profile.has(TENURE_NO_MINOR_ON_REQUEST)) {
     return b.repeat(rounds, {.op = Op::gc_minor});
   }
-  const Bytes over_half = b.capacities().eden / 2 + b.profile.layout.alignment;
-  b.repeat(rounds + 1, eden_filler(b, over_half));
+  // Parallel would put an object of half of Eden in old, with no collection.
+  const Bytes each = is_parallel(b) ? 2 : 1;
+  const Bytes size = b.capacities().eden / (each + 1) + b.profile.layout.alignment;
+  b.repeat(each * rounds + 1, eden_filler(b, size));
 }
 
 void aim_at_allocation(Builder& b) {
+  if (is_parallel(b) && b.dice.one_in(2))
+    return b.dice.one_in(4) ? aim_at_death_march(b) : aim_at_half_of_eden(b);
   const Config& config = b.config();
   const Bytes pretenure = config.tuning.pretenure_bytes;
   Bytes size =
@@ -106,6 +178,7 @@ void aim_at_allocation(Builder& b) {
 
 // The survivors will just fill to-space, or the share of it that lowers the threshold.
 void aim_at_survivors(Builder& b) {
+  if (is_parallel(b) && !b.dice.one_in(4)) return aim_at_buffers(b);
   const Config& config = b.config();
   const bool one_age = b.dice.one_in(2);
   const auto age_limit = static_cast<std::uint32_t>(one_age ? 1 : b.heap().threshold);
@@ -157,6 +230,7 @@ void aim_at_promotion(Builder& b) {
 
 // A dead run will just fit the dead-wood budget, or the young objects will just fit old.
 void aim_at_full_collection(Builder& b) {
+  if (is_parallel(b) && b.dice.one_in(2)) return aim_at_dense_prefix(b);
   const Config& config = b.config();
   const Bytes budget = serial::dead_wood_budget(config, b.heap().full_collections + 2);
   if (budget != 0 && b.dice.one_in(2)) {

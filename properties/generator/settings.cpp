@@ -45,7 +45,8 @@ void draw_sizing(Settings& settings, const Policy& subjects, const Profile& prof
     theirs.policy = subjects;
     const Capacities sizes = capacities(settings);
     const bool starts = sizes.eden >= 3 * mib && sizes.old >= profile.resident + mib;
-    if (sizes == capacities(theirs) && (starts || !real)) return;
+    const bool takes_ratio = sizing.survivor_ratio <= sizing.heap / space_grain(subjects);
+    if (sizes == capacities(theirs) && takes_ratio && (starts || !real)) return;
   }
 }
 
@@ -82,6 +83,13 @@ void draw_tuning(Settings& settings, const Policy& subjects, const Profile& prof
   if (both_take("MarkSweepDeadRatio")) {
     if (dice.one_in(2)) tuning.dead_wood_percent = dice.pick({0U, 1U, 20U, 100U, dice.below(101U)});
     if (dice.one_in(4)) tuning.always_compact_count = dice.pick({1U, 2U, 3U, 100U});
+  }
+  if (both_take("UseAdaptiveSizePolicy")) {
+    // It ends the model after five collections, so few cases have it.
+    tuning.adaptive = dice.one_in(8);
+    if (tuning.adaptive && dice.one_in(2))
+      tuning.initial_threshold = dice.below(std::min(tuning.max_threshold, 3U) + 1);
+    if (dice.one_in(4)) tuning.compaction_interval = dice.below(4U);
   }
 }
 

@@ -81,8 +81,9 @@ std::optional<LeaveOut> setting_named(const std::string& name) {
   for (const TuningRow& row : tuning_rows) {
     if (row.flag != name) continue;
     return [field = row.field](Scenario& s) {
-      const bool was_set = field.get(s.settings.tuning) != field.get({});
-      field.set(s.settings.tuning, field.get({}));
+      const std::uint64_t usual = field.get(default_tuning(s.settings.policy));
+      const bool was_set = field.get(s.settings.tuning) != usual;
+      field.set(s.settings.tuning, usual);
       return was_set;
     };
   }

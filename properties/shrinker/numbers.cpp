@@ -153,11 +153,13 @@ Edits simplify_settings(const Draft& draft, Stretch /*whole*/) {
   const auto add = [&](auto change) {
     edits.emplace_back([=](Scenario& s) { change(s.settings); });
   };
-  add([](Settings& s) { s.tuning = {}; });
+  add([](Settings& s) { s.tuning = default_tuning(s.policy); });
   auto ranked = tuning_rows;
   std::ranges::sort(ranked, {}, &TuningRow::rank);
   for (const TuningRow& row : ranked)
-    add([field = row.field](Settings& s) { field.set(s.tuning, field.get({})); });
+    add([field = row.field](Settings& s) {
+      field.set(s.tuning, field.get(default_tuning(s.policy)));
+    });
   add([](Settings& s) { s.history.clear(); });
   add([](Settings& s) { s.resident = 0; });
   if (draft.scenario.settings.heap)

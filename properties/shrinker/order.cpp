@@ -18,7 +18,7 @@ auto statements_key(const Scenario& scenario) {
 
 std::size_t count_settings(const Settings& settings) {
   const auto is_tuned = [&](const TuningRow& row) {
-    return row.field.get(settings.tuning) != row.field.get({});
+    return row.field.get(settings.tuning) != row.field.get(default_tuning(settings.policy));
   };
   const std::array unusual{
       settings.policy != default_policy(),

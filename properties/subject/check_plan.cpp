@@ -67,7 +67,8 @@ constexpr std::array<CheckRow, check_count> check_rows{{
      "when collections start (no TENURE_PACED)",
      "the pace at {} allocation{} (`pace off`, or pace_percent was 0)"},
     {Check::policy, [](const Profile& p) { return p.claims != 0; }, "the policy (no claims)",
-     "the policy in {} step{} (after a statement that no policy knows of)"},
+     "the policy in {} step{} (after a statement that no policy knows of, or once a JVM resizes "
+     "its spaces)"},
     {Check::layout, always},
     {Check::looks, always, nullptr, "the heap after {} step{} (`look off`)"},
     {Check::lapses, always, nullptr,
@@ -116,7 +117,7 @@ CheckPlan::CheckPlan(const Profile& profile, const Scenario& scenario, Omissions
 
 bool CheckPlan::revise(const Statement& statement) {
   const std::uint32_t before = active_;
-  if (ends_policy(statement, profile_))
+  if (is_resizing_ || ends_policy(statement, profile_))
     active_ &= ~(bit(Check::policy) | bit(Check::remembered_set) | bit(Check::layout));
   for (const Check check : {Check::steady_memory, Check::bounded_memory}) {
     if ((capabilities_that_end(check, profile_) & capabilities_of(statement)) != 0)

@@ -55,8 +55,11 @@ class CheckPlan {
   // The statement is about to run. Returns whether that has changed the plan.
   bool enter(const Statement& statement) {
     const bool is_plain = !is_beyond_policy(statement) && statement.op != Op::set_weak_root;
-    return is_plain && active_ == allowed_ ? false : revise(statement);
+    return is_plain && active_ == allowed_ && !is_resizing_ ? false : revise(statement);
   }
+
+  // A JVM has begun to resize its spaces, which ends the policy from the next statement on.
+  void note_resizing() { is_resizing_ = true; }
 
   // One instance of a check cannot be decided.
   void excuse(Check check) { ++omissions_[static_cast<std::size_t>(check)]; }
@@ -69,6 +72,7 @@ class CheckPlan {
   Omissions& omissions_;
   std::uint32_t allowed_ = 0;
   std::uint32_t active_ = 0;
+  bool is_resizing_ = false;
 };
 
 // Whether the subject's policy says nothing of what follows this statement.

@@ -76,7 +76,8 @@ SubjectSpec locate(const std::string& name) {
   const bool fault = head == "fault";
   const fs::path library =
       libexec_directory() / (fault ? "faults/" + tail + ".so" : "subjects/" + head + ".so");
-  if (!fs::exists(library) && (head == "hotspot" || head == "hotspot-g1")) {
+  if (!fs::exists(library) &&
+      (head == "hotspot" || head == "hotspot-parallel" || head == "hotspot-g1")) {
     throw InputError(fmt::format(
         "subject {} is missing, since Tenure was built without a JDK: install one (on Debian, "
         "openjdk-17-jdk-headless) and build again",

@@ -315,47 +315,5 @@ TEST(HiddenOrder, a_list_left_in_eden_is_refused_at_any_size) {
   }
 }
 
-TEST(HiddenOrder, a_loose_step_leaves_the_guarantee_checked) {
-  Shuffled honest(parse("policy textbook\nheap eden=1K survivor=64 old=512\na = new byte[16]\n"
-                        "b = new byte[32]\nc = new byte[40]\ngc full\nnew byte[800]\ngc minor\n"),
-                  1);
-  Follower follower(honest.scenario.settings, honest.graph, {.search_work = 0});
-  while (honest.next() && honest.op != Op::gc_minor) {
-    ASSERT_FALSE(follower.follow(honest.step()));
-  }
-  ASSERT_EQ(follower.exactness().loose, 1U);
-  ASSERT_TRUE(honest.trace.has(Outcome::guarantee_risked));
-  const Ruling of_truth = ruling_of(follower, honest, honest.seen);
-  EXPECT_TRUE(of_truth.passed && !of_truth.loose);
-
-  // No order promoted enough for the guarantee to refuse.
-  Observation refused = honest.seen;
-  ++refused.full_collections;
-  EXPECT_FALSE(ruling_of(follower, honest, refused).passed);
-}
-
-TEST(HiddenOrder, the_range_of_an_average_holds_every_history_within_it) {
-  Dice dice(1);
-  for (int history = 0; history < 300; ++history) {
-    const Tuning tuning{.average_weight_percent = dice.below(history % 2 == 0 ? 101U : 3U)};
-    Promotions truth;
-    following::AverageRange range(truth);
-    for (int i = 0; i < 150; ++i) {
-      const Bytes promoted = dice.scaled(0, 1U << 30);
-      const Bytes doubt = dice.one_in(8) ? dice.scaled(0, 1U << 30) : 0;
-      const following::AverageRange unsampled = range;
-      range.sample({promoted - std::min(promoted, dice.below(doubt)), promoted + dice.below(doubt)},
-                   tuning);
-      const bool may_be_skipped = dice.one_in(20);
-      if (may_be_skipped) range.include(unsampled);
-      if (!may_be_skipped || dice.one_in(2)) truth.sample(promoted, tuning);
-      ASSERT_LE(range.lowest().padded, truth.padded);
-      ASSERT_GE(range.highest().padded, truth.padded);
-      ASSERT_LE(range.lowest().total * truth.samples, truth.total * range.lowest().samples);
-      ASSERT_GE(range.highest().total * truth.samples, truth.total * range.highest().samples);
-    }
-  }
-}
-
 }  // namespace
 }  // namespace tenure

@@ -8,7 +8,9 @@ namespace tenure {
 class Model final : public Oracle {
  public:
   explicit Model(Scene& scene)
-      : Oracle(scene, Check::policy, scene.profile.follows_model() && !scene.options.claims) {}
+      : Oracle(scene, Check::policy,
+               scene.profile.follows_model() &&
+                   (!scene.options.claims || scene.config.collector == Collector::parallel)) {}
 
   void started() override {
     const auto describe = [](const Capacities& sizes) {
@@ -28,6 +30,7 @@ class Model final : public Oracle {
     auto violation = follower->follow(ending.step);
     if (scene_.options.on_trace && asks_heap(ending.statement.op))
       scene_.options.on_trace(follower->trace(), graph_);
+    if (follower->has_ended()) plan_.note_resizing();
     if (!violation) return;
     breach_of_policy(std::move(*violation));
     follower.reset();

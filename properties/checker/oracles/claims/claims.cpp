@@ -3,13 +3,20 @@
 
 #include <algorithm>
 
+#include "tenure/scenario/input_error.hpp"
+
 namespace tenure {
 
 Claims::Claims(Scene& scene)
-    : Oracle(scene, Check::policy),
+    : Oracle(scene, Check::policy,
+             scene.config.collector != Collector::parallel || !scene.profile.follows_model()),
       claims_(scene.profile.claims & scene.options.claims.value_or(~0U)) {}
 
 void Claims::started() {
+  if (scene_.config.collector == Collector::parallel) {
+    throw InputError(
+        "a subject can claim Parallel's policy only as a whole: single claims are Serial's");
+  }
   const tenure_usage& start = scene_.usage;
   std::ranges::copy(start.capacity_bytes, capacity_.values.begin());
   std::ranges::copy(start.used_bytes, before_.used.values.begin());

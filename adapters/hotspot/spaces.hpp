@@ -1,4 +1,5 @@
-// The Serial collector's state, read from the JVM's memory.
+// The state of a collector with an Eden, two survivor spaces and an old space, read from the JVM's
+// memory.
 #pragma once
 
 #include "tenure/hotspot/jvm.hpp"
@@ -6,13 +7,22 @@
 
 namespace tenure::hotspot {
 
-class SerialSpaces {
+// Where a collector keeps it.
+struct SpaceFields {
+  Address spaces[4];  // where the pointer to each is, since the survivors trade theirs
+  Address bottom_offset;
+  Address top_offset;
+  Address end_offset;
+  Address threshold;
+};
+
+class Spaces {
  public:
-  explicit SerialSpaces(const Jvm& jvm);
+  Spaces(const Jvm& jvm, const SpaceFields& fields);
 
   [[nodiscard]] std::uint64_t used(tenure_space space) const;
   [[nodiscard]] std::uint64_t capacity(tenure_space space) const;
-  [[nodiscard]] std::uint32_t threshold() const { return read<std::uint32_t>(threshold_); }
+  [[nodiscard]] std::uint32_t threshold() const { return read<std::uint32_t>(fields_.threshold); }
 
   [[nodiscard]] tenure_space space_of(Address object) const;
   [[nodiscard]] std::uint32_t age_of(Address object) const;
@@ -22,14 +32,10 @@ class SerialSpaces {
 
  private:
   [[nodiscard]] Address get(tenure_space space, Address field) const {
-    return read(read(spaces_[space]) + field);
+    return read(read(fields_.spaces[space]) + field);
   }
 
-  Address spaces_[4];  // where the pointer to each is, since the survivors trade theirs
-  Address threshold_;
-  Address bottom_offset_;
-  Address top_offset_;
-  Address end_offset_;
+  SpaceFields fields_;
   Address displaced_mark_offset_;
   Address base_;
   int shift_;
