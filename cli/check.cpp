@@ -28,6 +28,7 @@ CheckJob job_of(const Common& common, const CheckArguments& arguments) {
                .files = scenario_files(arguments.paths),
                .repeat = arguments.repeat,
                .seed = arguments.seed.value_or(std::random_device()()),
+               .depth = arguments.exhaustive,
                .cases = arguments.cases,
                .time = arguments.time,
                .jobs = arguments.jobs.value_or(arguments.time ? jobs_for_a_time() : 1),
@@ -54,7 +55,9 @@ void write_sample_page(const Common& common, Worker& worker, const CheckResults&
   write_page(common, worker, *results.sample_case,
              results.time_to_failure
                  ? fmt::format("counterexample from case {}", last)
-                 : fmt::format("case {} of seed {}", last, results.seed.value_or(0)));
+                 : fmt::format("case {} of {}", last,
+                               results.seed ? fmt::format("seed {}", *results.seed)
+                                            : "an exhaustive search"));
 }
 
 }  // namespace

@@ -32,6 +32,7 @@ struct Common {
 struct CheckArguments {
   std::vector<std::string> paths;
   std::optional<std::uint64_t> seed;
+  std::optional<std::size_t> exhaustive;
   std::optional<std::uint64_t> cases;
   std::optional<std::uint64_t> repeat;
   std::optional<Seconds> time;

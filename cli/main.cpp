@@ -121,6 +121,13 @@ class Parser {
     app->add_option("--seed", check_.seed, "Repeat an earlier run")
         ->check(whole_number)
         ->type_name("N");
+    app->add_option("--exhaustive", check_.exhaustive,
+                    "Run every scenario of up to N statements over a small alphabet")
+        ->check(whole_number)
+        ->check(CLI::Range(1, 100).description(""))
+        ->excludes(paths)
+        ->excludes("--seed")
+        ->type_name("N");
     app->add_option("--cases", check_.cases, "Stop after this many scenarios")
         ->check(whole_number)
         ->check(CLI::Range(1.0, 1e18).description(""))

@@ -2,9 +2,18 @@
 
 #include <fmt/format.h>
 
+#include "tenure/report/exhaustive.hpp"
 #include "tenure/report/output.hpp"
 
 namespace tenure::report {
+namespace {
+
+std::string cases_option(const CheckResults& results) {
+  return results.exhaustive ? fmt::format("--exhaustive {}", results.exhaustive->asked_depth)
+                            : fmt::format("--seed {}", results.seed.value_or(0));
+}
+
+}  // namespace
 
 void CheckPrinter::print(std::FILE* stream, const std::string& text) {
   progress_.reset();
@@ -19,14 +28,18 @@ void CheckPrinter::began_search(const CheckResults& results) {
   std::string against;
   for (const Policy& policy : results.policies)
     against += (against.empty() ? " against " : ", ") + to_string(policy);
-  print(out_, fmt::format("Checking {}{} with --seed {}\n", results.subject.name, against,
-                          results.seed.value_or(0)));
+  print(out_, fmt::format("Checking {}{} with {}\n", results.subject.name, against,
+                          cases_option(results)));
 }
 
 void CheckPrinter::checked(const Tally& so_far) {
   if (!progress_) return;
-  progress_->show(fmt::format("checking: {}, {}", counted(so_far.cases, "case"),
+  progress_->show(fmt::format("checking: {}{}, {}", counted(so_far.cases, "case"), goal_,
                               counted(so_far.steps, "step")));
+}
+
+void CheckPrinter::heading_for(std::size_t depth, std::uint64_t total) {
+  goal_ = fmt::format(" of {} for depth {}", grouped(total), depth);
 }
 
 void CheckPrinter::file_failed(const std::string& name, const FindingRecord& record) {
@@ -56,8 +69,7 @@ void CheckPrinter::shrunk(std::uint64_t index, const Scenario& from, const Check
                                  format_shrinking(from, found), format_counterexample(found),
                                  format_saved(record, command_));
   if (found.recurrence.earlier_cases != 0)
-    text +=
-        fmt::format("repeat    this search, with --seed {} --jobs 1\n", results.seed.value_or(0));
+    text += fmt::format("repeat    this search, with {} --jobs 1\n", cases_option(results));
   for (const FindingRecord& known : results.findings.records) {
     if (known.standing != Standing::known || known.signature != record.signature) continue;
     text += fmt::format(
@@ -72,7 +84,7 @@ void CheckPrinter::finished(const CheckResults& results) {
   activity_.clear();
   std::string text;
   for (const FindingRecord& record : results.findings.records) {
-    if (results.seed && record.standing == Standing::known)
+    if (results.is_search() && record.standing == Standing::known)
       text += fmt::format("KNOWN {} in {}\n", record.signature, record.file);
   }
   print(out_, text + format_summary(results));

@@ -15,6 +15,7 @@ class CheckPrinter : public CheckListener {
   void note(const std::string& remark) override;
   void began_search(const CheckResults& results) override;
   void checked(const Tally& so_far) override;
+  void heading_for(std::size_t depth, std::uint64_t total) override;
   void file_failed(const std::string& name, const FindingRecord& record) override;
   void case_failed(std::uint64_t index, const FindingRecord& record) override;
   void shrinking(const Finding& best) override;
@@ -27,6 +28,7 @@ class CheckPrinter : public CheckListener {
 
   std::FILE* out_;
   CommandLine command_;
+  std::string goal_;
   std::string activity_ = "checking";
   std::optional<Progress> progress_{std::in_place, activity_};
 };

@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "tenure/properties/shrinker/order.hpp"
+#include "tenure/report/exhaustive.hpp"
 #include "tenure/report/words.hpp"
 #include "tenure/scenario/text/scenario_text.hpp"
 
@@ -42,14 +43,13 @@ std::string format_table(const Tally& tally, const std::vector<Policy>& policies
 
 std::string format_coverage(const CheckResults& results) {
   const Tally& tally = results.tally;
-  std::string text;
-  text += format_shortfalls(results.shortfalls);
+  std::string text = format_claim(results) + format_shortfalls(results.shortfalls);
   if (tally.exactness.hidden + tally.exactness.loose != 0)
     text += format_exactness(tally.exactness) + "\n";
   text += format_not_checked(all_not_checked(results));
   const bool ran_model =
       std::ranges::any_of(tally.outcomes, [](std::uint64_t count) { return count != 0; });
-  if (!ran_model || !results.seed) return text;
+  if (!ran_model || !results.is_search()) return text;
   text += "\n" + format_table(tally, results.policies);
   const std::vector<std::string> never = missed(tally, results.policies);
   return never.empty() ? text : text + fmt::format("\nnever reached: {}\n", fmt::join(never, "; "));
@@ -183,15 +183,16 @@ std::string format_summary(const CheckResults& results) {
     case Conclusion::cut_short:
       return "INTERRUPTED after " + totals + format_coverage(results);
     case Conclusion::unchecked:
-      return fmt::format("NOT CHECKED: {}\n{}",
-                         results.cases.passed + results.cases.unfinished != 0 && !results.seed
-                             ? "a file needs a build that the subject lacks"
-                             : "no case put the subject to work and ran to its end",
-                         cases);
+      return fmt::format(
+          "NOT CHECKED: {}\n{}",
+          results.cases.passed + results.cases.unfinished != 0 && !results.is_search()
+              ? "a file needs a build that the subject lacks"
+              : "no case put the subject to work and ran to its end",
+          cases);
     case Conclusion::failed:
       break;
   }
-  return format_cases(results) + "\n";
+  return cases + format_claim(results);
 }
 
 }  // namespace tenure::report

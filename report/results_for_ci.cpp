@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "tenure/properties/shrinker/order.hpp"
+#include "tenure/report/exhaustive.hpp"
 #include "tenure/report/results.hpp"
 #include "tenure/scenario/text/characters.hpp"
 #include "tenure/scenario/text/scenario_text.hpp"
@@ -46,6 +47,20 @@ OrderedJson to_json(const std::string& name, const FindingRecord& record,
           {"scenario", format_scenario(finding.scenario)},
           {"file", record.file},
           {"replay", command.to("check", record)}};
+}
+
+OrderedJson to_json(const Exhaustive& claim, const CheckResults& results) {
+  const SpeltAlphabet alphabet(claim.alphabet);
+  return {{"asked_depth", claim.asked_depth},
+          {"depth", claim.depth ? OrderedJson(*claim.depth) : OrderedJson()},
+          {"scenarios", claim.scenarios},
+          {"shortest", claim.found_shortest},
+          {"alphabet",
+           {{"variables", alphabet.variables},
+            {"heaps", alphabet.heaps},
+            {"statements", alphabet.statements},
+            {"then_reuse", !results.profile.validates_references}}},
+          {"except", not_checked(results.exclusions, results.ignored)}};
 }
 
 std::string escaped(std::string_view text) {
@@ -103,6 +118,7 @@ std::string format_json(const CheckResults& results, const CommandLine& command)
       {"conclusion", name_of(results.conclusion())},
       {"subject", results.subject.name},
       {"seed", results.seed ? OrderedJson(*results.seed) : OrderedJson()},
+      {"exhaustive", results.exhaustive ? to_json(*results.exhaustive, results) : OrderedJson()},
       {"cases", results.cases.started()},
       {"cases_passed", results.cases.passed},
       {"cases_failed", results.cases.failed},
@@ -170,6 +186,7 @@ std::string format_junit(const CheckResults& results, const CommandLine& command
     properties += fmt::format("      <property name=\"{}\" value=\"{}\"/>\n", name, value);
   };
   if (results.seed) add("seed", *results.seed);
+  if (results.exhaustive) add("exhaustive", escaped(format_claim(results)));
   add("cases", results.cases.started());
   add("cases_passed", results.cases.passed);
   add("cases_failed", results.cases.failed);

@@ -172,11 +172,11 @@ Catch with_rapidcheck(const Trial& trial) {
   Plan plan{worker.probed_profile()};
   const double start = processor_seconds(worker);
   CaseSource source{plan, trial.seed};
-  source.take(measure(worker, plan));
+  source.prepare(unmeasured_cases, worker);
   Catch result;
   std::optional<Worker::Stop> stop;
   while (!stop && result.seconds < trial.limit_seconds) {
-    stop = worker.search(source.packed(), result.cases, batch);
+    stop = worker.search(source.packed(result.cases), result.cases, batch);
     result.cases = stop ? stop->index + 1 : result.cases + batch;
     result.seconds = processor_seconds(worker) - start;
   }

@@ -1,8 +1,7 @@
 // The cases of a search. Each follows from its index alone, in whichever process it is made.
 #pragma once
 
-#include "tenure/properties/generator/scenarios.hpp"
-#include "tenure/properties/search/ingredients.hpp"
+#include "tenure/properties/search/enumerator.hpp"
 #include "tenure/properties/search/measure.hpp"
 #include "tenure/properties/worker/serve.hpp"
 
@@ -17,10 +16,17 @@ struct CaseSource {
   Exclusions exclusions{};
   std::optional<Finding> failed_trial = std::nullopt;  // of measuring: it is the next case
 
-  void take(Measured measured);
+  // With a depth the cases are not random, but every scenario of up to so many statements.
+  std::optional<std::size_t> depth = std::nullopt;
+  std::vector<std::uint64_t> totals{};  // the scenarios of up to each length, once it is counted
+  std::vector<Bookmark> bookmarks{};
+
+  // Cases come in rounds. Prepares the round that starts with this case, and returns where it ends.
+  // Throws as the worker does.
+  std::uint64_t prepare(std::uint64_t first, Worker& worker);
   [[nodiscard]] Case make(std::uint64_t index) const;
-  // For Worker::search().
-  [[nodiscard]] std::string packed() const;
+  // For a Worker::search() that starts with this case.
+  [[nodiscard]] std::string packed(std::uint64_t first) const;
 };
 
 // For serve().
@@ -40,7 +46,7 @@ void fields(Archive& a, Finding& f) {
 
 template <class Archive>
 void fields(Archive& a, CaseSource& s) {
-  a(s.plan, s.seed, s.exclusions, s.failed_trial);
+  a(s.plan, s.seed, s.exclusions, s.failed_trial, s.bookmarks);
 }
 
 }  // namespace tenure

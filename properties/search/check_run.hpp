@@ -3,10 +3,9 @@
 
 #include <chrono>
 #include <filesystem>
-#include <functional>
 #include <map>
 
-#include "tenure/properties/generator/scenarios.hpp"
+#include "tenure/properties/generator/alphabet.hpp"
 #include "tenure/properties/search/exercise.hpp"
 #include "tenure/properties/search/scenario_file.hpp"
 
@@ -22,6 +21,7 @@ struct CheckJob {
   std::vector<std::filesystem::path> files;  // without any, cases are generated
   std::optional<std::uint64_t> repeat;       // runs of each
   std::uint64_t seed = 0;
+  std::optional<std::size_t> depth;  // of an exhaustive search, which has no use for the seed
   std::optional<std::uint64_t> cases;
   std::optional<Seconds> time;
   Seconds shrink_time{120};
@@ -29,6 +29,16 @@ struct CheckJob {
   HeapSizes sizes = HeapSizes::mixed;
   Bytes longest_object = Plan{}.longest_object;
   std::filesystem::path save = "counterexamples";
+};
+
+// What an exhaustive search has shown, of the scenarios that its exclusions leave.
+struct Exhaustive {
+  Alphabet alphabet;
+  std::size_t asked_depth = 0;
+  // Each scenario of up to so many statements ran to its end, and passed or was ignored.
+  std::optional<std::size_t> depth = std::nullopt;
+  std::uint64_t scenarios = 0;  // of those
+  bool found_shortest = false;  // the failing one has just one statement more
 };
 
 struct CheckResults {
@@ -43,7 +53,8 @@ struct CheckResults {
   SubjectSpec subject;
   Profile profile;
   std::vector<Policy> policies;       // that it was held to: none if it claims none
-  std::optional<std::uint64_t> seed;  // none for files
+  std::optional<std::uint64_t> seed;  // of a random search
+  std::optional<Exhaustive> exhaustive;
   std::vector<Test> tests;
   Findings findings;
   Cases cases;
@@ -57,6 +68,7 @@ struct CheckResults {
   std::optional<ScenarioFile> sample;      // the first file that fails, or else the first
   std::optional<Scenario> sample_case;     // the counterexample, or else the last case
 
+  [[nodiscard]] bool is_search() const { return seed || exhaustive; }
   [[nodiscard]] Conclusion conclusion() const { return findings.conclude(evidence); }
   [[nodiscard]] std::uint64_t ignored_cases() const;
 };
@@ -70,6 +82,8 @@ class CheckListener {
   virtual void began_search(const CheckResults& results) = 0;
   // From any of the jobs' threads, one at a time.
   virtual void checked(const Tally& so_far) = 0;
+  // Before that, from an exhaustive search: its depth so far, and the cases that make it whole.
+  virtual void heading_for(std::size_t /*depth*/, std::uint64_t /*total*/) {}
   virtual void file_failed(const std::string& name, const FindingRecord& record) = 0;
   // A generated case, which has been saved and is still to be shrunk.
   virtual void case_failed(std::uint64_t index, const FindingRecord& record) = 0;

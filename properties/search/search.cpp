@@ -5,7 +5,6 @@
 #include <mutex>
 #include <thread>
 
-#include "tenure/properties/search/measure.hpp"
 #include "tenure/properties/search/replay.hpp"
 
 namespace tenure {
@@ -14,7 +13,12 @@ namespace {
 using Clock = std::chrono::steady_clock;
 using namespace std::chrono_literals;
 
-// Consecutive cases, of which only the last may have failed or be unfinished.
+struct Batch {
+  std::uint64_t first;
+  std::uint64_t end;
+};
+
+// Consecutive cases, of which only the last may have failed or been cut short.
 struct Stretch {
   Tally tally;
   Cases cases;
@@ -24,41 +28,28 @@ struct Stretch {
 // Hands out batches of cases, and adds up their results in order, whoever finishes first.
 class Ledger {
  public:
-  explicit Ledger(const Search& search) : search_(search) {
-    if (search.time) deadline_ = from_now(*search.time);
-  }
+  explicit Ledger(const Search& search) : search_(search) {}
 
   [[nodiscard]] std::optional<Clock::time_point> deadline() const { return deadline_; }
   [[nodiscard]] bool is_open() const {
     return !stopped_ && !interrupted && (!deadline_ || Clock::now() < *deadline_);
   }
-
-  [[nodiscard]] bool ignores(const Worker::Stop& stop) const {
-    return std::ranges::count(search_.ignored, stop.violation.signature()) != 0;
+  [[nodiscard]] bool ends_search(const std::optional<Worker::Stop>& stop) const {
+    return stop && std::ranges::count(search_.ignored, stop->violation.signature()) == 0;
   }
 
-  // Returns whether there are cases before `end` still to be run.
-  bool extend_to(std::uint64_t end) {
-    end_ = std::min(end, search_.cases);
-    return has_more();
-  }
-
-  struct Batch {
-    std::uint64_t first;
-    std::uint64_t end;
-  };
-
-  std::optional<Batch> take(std::uint64_t count) {
+  // Of the cases before `end`.
+  std::optional<Batch> take(std::uint64_t count, std::uint64_t end) {
     const std::scoped_lock lock(mutex_);
-    if (!has_more()) return std::nullopt;
+    if (!is_open() || failed_ || next_ >= end) return std::nullopt;
     const std::uint64_t first = next_;
-    next_ += std::min(count, end_ - first);
+    next_ += std::min(count, end - first);
     return Batch{first, next_};
   }
 
   void give(std::uint64_t first, Stretch stretch) {
     const std::scoped_lock lock(mutex_);
-    failed_ |= stretch.stop && !ignores(*stretch.stop);
+    failed_ |= ends_search(stretch.stop);
     waiting_.emplace(first, std::move(stretch));
     while (!total_.stop && waiting_.contains(total_.cases.started())) add_next();
     if (search_.on_progress) search_.on_progress(total_.tally);
@@ -78,29 +69,29 @@ class Ledger {
   }
 
  private:
-  [[nodiscard]] bool has_more() const { return is_open() && !failed_ && next_ < end_; }
-
   void add_next() {
-    Stretch next = std::move(waiting_.extract(waiting_.begin()).mapped());
-    total_.cases.passed += next.cases.passed;
-    total_.cases.failed += next.cases.failed;
-    total_.cases.unfinished += next.cases.unfinished;
-    total_.tally += next.tally;
+    const auto node = waiting_.extract(waiting_.begin());
+    const auto& [tally, cases, stop] = node.mapped();
+    total_.cases.passed += cases.passed;
+    total_.cases.failed += cases.failed;
+    total_.cases.unfinished += cases.unfinished;
+    total_.tally += tally;
     total_.tally.cases = total_.cases.started();
-    if (!next.stop) return;
-    if (ignores(*next.stop)) {
-      ++total_.ignored[next.stop->violation.signature()];
-    } else {
-      total_.stop = std::move(next.stop);
+    if (node.key() == total_.gapless && tally.unfinished == 0)
+      total_.gapless += cases.passed + (ends_search(stop) ? 0 : cases.failed);
+    if (ends_search(stop)) {
+      total_.stop = stop;
       stopped_ = true;
+    } else if (stop) {
+      ++total_.ignored[stop->violation.signature()];
     }
   }
 
   const Search& search_;
-  std::optional<Clock::time_point> deadline_;
+  const std::optional<Clock::time_point> deadline_ =
+      search_.time ? std::optional(from_now(*search_.time)) : std::nullopt;
   std::mutex mutex_;
   std::uint64_t next_ = 0;
-  std::uint64_t end_ = 0;
   bool failed_ = false;  // so only the cases that have been handed out still matter
   std::atomic<bool> stopped_ = false;
   std::map<std::uint64_t, Stretch> waiting_;  // by their first case
@@ -108,11 +99,11 @@ class Ledger {
   std::exception_ptr error_;
 };
 
-Stretch run_stretch(Worker& worker, const Search& search, Ledger::Batch batch) {
+Stretch run_stretch(Worker& worker, const CaseSource& source, Batch batch) {
   Stretch stretch;
   std::uint64_t end = batch.end;
   try {
-    stretch.stop = worker.search(search.source.packed(), batch.first, batch.end - batch.first);
+    stretch.stop = worker.search(source.packed(batch.first), batch.first, end - batch.first);
     if (stretch.stop) end = stretch.stop->index;
     stretch.cases.failed = stretch.stop ? 1 : 0;
   } catch (const Interrupted&) {
@@ -126,8 +117,20 @@ Stretch run_stretch(Worker& worker, const Search& search, Ledger::Batch batch) {
   return stretch;
 }
 
-void run_batches(Worker& worker, const Search& search, Ledger& ledger) {
-  constexpr std::uint64_t largest_batch = 256;
+void run_batch(Worker& worker, const CaseSource& source, Ledger& ledger, Batch batch) {
+  for (bool goes_on = true; goes_on && batch.first < batch.end && ledger.is_open();) {
+    const Stretch stretch = run_stretch(worker, source, batch);
+    ledger.give(std::exchange(batch.first, batch.first + stretch.cases.started()), stretch);
+    goes_on = !ledger.ends_search(stretch.stop);
+    // The damage may reach beyond the heap, and the next case would get the blame.
+    if (stretch.stop) worker.restart();
+    worker.deadline = ledger.deadline();
+  }
+}
+
+void run_job(Worker& worker, const Search& search, Ledger& ledger, std::uint64_t end) {
+  constexpr std::uint64_t largest_batch = 8192;  // the quickest cases then hide a request's cost
+  worker.deadline = ledger.deadline();
   // Under --time, one case that the subject is slow at must not take the whole of it.
   worker.heartbeat = [&, last = ~std::uint64_t{0}]() mutable {
     if (!search.time || std::exchange(last, worker.unfinished_case()) == worker.unfinished_case())
@@ -137,19 +140,9 @@ void run_batches(Worker& worker, const Search& search, Ledger& ledger) {
   };
   try {
     // Batches grow while they are quick, so that a slow subject's progress shows too.
-    for (std::uint64_t count = 1; auto batch = ledger.take(count);) {
+    for (std::uint64_t count = 1; const auto batch = ledger.take(count, end);) {
       const Clock::time_point start = Clock::now();
-      for (bool goes_on = true; goes_on && batch->first < batch->end && ledger.is_open();) {
-        Stretch stretch = run_stretch(worker, search, *batch);
-        goes_on = !stretch.stop || ledger.ignores(*stretch.stop);
-        const bool is_damaged = stretch.stop.has_value();
-        const std::uint64_t first = batch->first;
-        batch->first += stretch.cases.started();
-        ledger.give(first, std::move(stretch));
-        // The damage may reach beyond the heap, and the next case would get the blame.
-        if (is_damaged) worker.restart();
-        worker.deadline = ledger.deadline();
-      }
+      run_batch(worker, search.source, ledger, *batch);
       count = std::clamp<std::uint64_t>(Clock::now() - start < 200ms ? 2 * count : count / 2, 1,
                                         largest_batch);
     }
@@ -159,16 +152,15 @@ void run_batches(Worker& worker, const Search& search, Ledger& ledger) {
   worker.heartbeat = nullptr;
 }
 
-void run_jobs(Worker& worker, const Search& search, Ledger& ledger) {
+void run_round(Worker& worker, const Search& search, Ledger& ledger, std::uint64_t end) {
   std::vector<std::jthread> helpers;
   for (unsigned job = 1; job < search.jobs; ++job) {
     helpers.emplace_back([&] {
       Worker helper(worker.spec());
-      helper.deadline = ledger.deadline();
-      run_batches(helper, search, ledger);
+      run_job(helper, search, ledger, end);
     });
   }
-  run_batches(worker, search, ledger);
+  run_job(worker, search, ledger, end);
 }
 
 }  // namespace
@@ -176,15 +168,14 @@ void run_jobs(Worker& worker, const Search& search, Ledger& ledger) {
 SearchResult search(const SubjectSpec& subject, Search& search) {
   Ledger ledger(search);
   Worker worker(subject);
-  worker.deadline = ledger.deadline();
-  if (ledger.extend_to(unmeasured_cases)) run_jobs(worker, search, ledger);
-  if (ledger.extend_to(search.cases)) {
-    try {
-      search.source.take(measure(worker, search.source.plan));
-      run_jobs(worker, search, ledger);
-    } catch (const Interrupted&) {
-      // The cases so far are the result.
+  try {
+    for (std::uint64_t first = 0; first < search.cases && ledger.is_open();) {
+      const std::uint64_t end = std::min(search.source.prepare(first, worker), search.cases);
+      if (std::exchange(first, end) == end) break;
+      run_round(worker, search, ledger, end);
     }
+  } catch (const Interrupted&) {
+    // The cases so far are the result.
   }
   return std::move(ledger).total();
 }

@@ -1,4 +1,4 @@
-// Runs generated cases on workers until one fails.
+// Runs the cases of a source on workers until one fails.
 #pragma once
 
 #include <chrono>
@@ -25,12 +25,13 @@ struct Search {
 struct SearchResult {
   Tally tally;
   Cases cases;
+  std::uint64_t gapless = 0;  // all the cases before this one ended, and passed or were ignored
   std::optional<Worker::Stop> stop;              // the failing case with the lowest index
   std::map<std::string, std::uint64_t> ignored;  // how many cases each signature ended
 };
 
 // Unless the time or Ctrl-C ends it, the result depends on the seed and not on the jobs.
-// It fills in the plan's measures. Throws InputError.
+// It prepares the source. Throws InputError.
 SearchResult search(const SubjectSpec& subject, Search& search);
 
 // About ten seconds' worth.

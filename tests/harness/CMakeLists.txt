@@ -7,7 +7,7 @@ foreach(name IN ITEMS counting crooked opaque wayward)
 endforeach()
 target_compile_definitions(subject_crooked PRIVATE HEAP_LIBRARY="$<TARGET_FILE:tenure_subject_heap>")
 
-tenure_test(harness_test SOURCES checker_test.cpp encoding_test.cpp fuzzer_test.cpp
+tenure_test(harness_test SOURCES checker_test.cpp encoding_test.cpp enumerator_test.cpp fuzzer_test.cpp
             generator_test.cpp messages_test.cpp
             runtime_test.cpp passes_test.cpp pipeline_test.cpp verdicts_test.cpp
             LIBRARIES tenure::fuzz)

@@ -139,6 +139,13 @@ const std::map<std::string, void (*)()> bends{
     {"always-risks",
      [] { bend_config = [](tenure_config& c) { c.handle_promotion_failure = true; }; }},
 
+    {"aborts-on-a-cycle",
+     [] {
+       bent.store = [](void* heap, tenure_ref object, std::uint32_t index, tenure_ref value) {
+         if (object == value) std::abort();
+         real.store(heap, object, index, value);
+       };
+     }},
     {"loses-object", lose_an_object},
     {"wraps-age", in_snapshots<[](tenure_object& object) { object.age %= 15; }>},
     {"overflows-age", in_snapshots<[](tenure_object& object) { object.age += object.age / 15; }>},

@@ -1,0 +1,23 @@
+// The claim of an exhaustive search.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "tenure/properties/search/check_run.hpp"
+
+namespace tenure::report {
+
+// As a scenario has them. Each statement stands once, with x, y and k for any variables.
+struct SpeltAlphabet {
+  explicit SpeltAlphabet(const Alphabet& alphabet);
+
+  std::vector<std::string> variables;
+  std::vector<std::string> heaps;  // with semicolons between their lines
+  std::vector<std::string> statements;
+};
+
+// How deep the search got, over which alphabet, and what was left out. Nothing for other runs.
+std::string format_claim(const CheckResults& results);
+
+}  // namespace tenure::report
