@@ -6,6 +6,8 @@
 namespace tenure::hotspot {
 namespace {
 
+constexpr const char* threshold_counter = "sun.gc.policy.tenuringThreshold";
+
 // JDK-8319713 changed a rule in 17.0.12 and 21.0.4. The presets are those of the later updates.
 std::string policy_of(const Jdk& jdk) {
   const bool is_early =
@@ -23,7 +25,7 @@ SpaceFields find_fields(const Jvm& jvm) {
           .bottom_offset = jvm.field({"MutableSpace::_bottom", "ImmutableSpace::_bottom"}),
           .top_offset = jvm.field({"MutableSpace::_top"}),
           .end_offset = jvm.field({"MutableSpace::_end", "ImmutableSpace::_end"}),
-          .threshold = reinterpret_cast<Address>(&jvm.counter("sun.gc.policy.tenuringThreshold"))};
+          .threshold = reinterpret_cast<Address>(&jvm.counter(threshold_counter))};
 }
 
 // Until JDK 21, System.gc() starts with a minor collection, whose sample of the average nothing
@@ -37,6 +39,11 @@ Start warm_parallel_up(const Jvm& jvm, const Spaces& spaces, const tenure_config
   if (until_21) {
     jvm.flag<bool>("ScavengeBeforeFullGC") = true;
     jvm.flag<std::uint64_t>("HeapFirstMaximumCompactionCount") += start.full_collections;
+  }
+  // The counter shows the maximum until a minor collection updates it.
+  if (jvm.flag<bool>("UseAdaptiveSizePolicy") && !jvm.flag<bool>("NeverTenure")) {
+    const_cast<volatile std::uint64_t&>(jvm.counter(threshold_counter)) =
+        jvm.flag<std::uint32_t>("InitialTenuringThreshold");
   }
   return start;
 }

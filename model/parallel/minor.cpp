@@ -68,14 +68,14 @@ bool collect_minor(const Run& run, bool is_timed) {
     heap.swap_survivor_spaces();
     heap.promotions.sample(promoted, config.tuning, heap.direct_to_old.padded);
     run.trace.note(Outcome::threshold_fixed, null_object, heap.threshold);
-    if (is_timed && config.tuning.adaptive && !heap.is_resizing()) {
-      ++heap.timed_collections;
-      if (heap.is_resizing()) run.trace.note(Outcome::resizing_starts);
-    }
   } else if (config.jdk <= 11) {
     for (const Space space : {Space::eden, Space::from}) {
       for (Cell& stranded : heap.cells[space]) reset_age(run, stranded);
     }
+  }
+  if (is_timed && config.tuning.adaptive && !heap.is_resizing()) {
+    ++heap.timed_collections;
+    if (heap.is_resizing()) run.trace.note(Outcome::resizing_starts);
   }
   run.trace.note(succeeded ? Outcome::minor_succeeded : Outcome::promotion_failed, null_object,
                  promoted);
