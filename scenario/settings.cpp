@@ -86,8 +86,6 @@ bool is_valid(const Settings& settings) {
          is_size(sizes.survivor) && is_size(sizes.old) && is_size(sizes.total()) &&
          is_size(settings.resident) && settings.resident <= sizes.old &&
          std::ranges::all_of(tuning_rows, in_range) &&
-         (tuning.initial_threshold == Tuning{}.initial_threshold ||
-          tuning.initial_threshold <= tuning.max_threshold) &&
          (!tuning.never_tenure || tuning.max_threshold > max_age);
 }
 
@@ -100,9 +98,6 @@ void switch_policy(Settings& settings, const Policy& policy) {
     const std::uint64_t value = row.field.get(stays ? settings.tuning : default_tuning(policy));
     row.field.set(settings.tuning, std::min(value, most_of(row, policy)));
   }
-  Tuning& tuning = settings.tuning;
-  if (tuning.initial_threshold > tuning.max_threshold)
-    tuning.initial_threshold = Tuning{}.initial_threshold;
 }
 
 }  // namespace tenure

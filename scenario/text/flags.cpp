@@ -194,6 +194,9 @@ Overrides apply_flags(std::string_view flags, Settings& settings) {
 std::string format_flags(const Settings& settings) {
   Tuning tuning = settings.tuning;
   if (tuning.never_tenure) tuning.max_threshold = Tuning{}.max_threshold;  // the switch sets it
+  // A JVM lowers its default to the maximum, but refuses a higher one that is given.
+  if (tuning.initial_threshold != Tuning{}.initial_threshold)
+    tuning.initial_threshold = std::min(tuning.initial_threshold, tuning.max_threshold);
   std::vector<std::string> flags;
   if (!settings.heap) flags.push_back(text::format_sizing_flags(settings.sizing));
   for (const TuningRow& row : tuning_rows) {
