@@ -102,7 +102,10 @@ TEST(Enumerator, has_each_statement_and_name_that_the_subject_declares) {
                   plan.profile.can(form_of(form.deed).needs))
         << form.spelling;
   }
-  EXPECT_THAT(names_in(all), testing::IsSupersetOf(plan.profile.vocabulary.names));
+  std::vector<std::string> names = plan.profile.vocabulary.names;
+  std::erase_if(names,
+                [](const auto& name) { return name == "idle" || name == "marking"; });  // phases
+  EXPECT_THAT(names_in(all), testing::IsSupersetOf(names));
   const std::string text = format_scenario(all);
   EXPECT_EQ(format_scenario(parse_scenario({"all", text})), text);
 }
