@@ -91,6 +91,8 @@ struct DebugArguments {
 };
 int debug(const Common& common, const DebugArguments& arguments);
 
+int prove(const Common& common, std::size_t most_objects);
+
 int subjects();
 
 }  // namespace tenure::cli

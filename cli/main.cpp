@@ -40,6 +40,7 @@ class Parser {
     add_debug();
     add_verify();
     add_export();
+    add_prove();
     command("subjects", "List the subjects at hand", "tenure subjects", subjects);
   }
 
@@ -266,6 +267,17 @@ class Parser {
     add_policy(app);
   }
 
+  void add_prove() {
+    CLI::App* app = command("prove", "Prove the policies in every state of a small heap",
+                            "tenure prove --policy hotspot-17",
+                            [this] { return prove(common_, proved_objects_); });
+    app->add_option("--objects", proved_objects_,
+                    "The most objects in the heap at once (3; 4 takes gigabytes)")
+        ->check(CLI::Range(1, 4).description(""))
+        ->type_name("N");
+    add_policy(app);
+  }
+
   CLI::App app_{"Tenure checks garbage collectors against a model of their policies.", "tenure"};
   std::function<int()> action_;
   Common common_;
@@ -276,6 +288,7 @@ class Parser {
   DebugArguments debug_;
   VerifyArguments verify_;
   ExportArguments export_;
+  std::size_t proved_objects_ = 3;
 };
 
 // The next file to be opened would take the number of a closed one, and get what is printed.

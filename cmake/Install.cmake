@@ -11,7 +11,7 @@ install(DIRECTORY ${libraries} cmake DESTINATION share/tenure/source PATTERN rea
         PATTERN tenure-config.cmake EXCLUDE)
 install(DIRECTORY corpus/seeds DESTINATION share/tenure/source/corpus)
 install(FILES CMakeLists.txt DESTINATION share/tenure/source)
-list(APPEND libraries profile checker generator shrinker worker search)
+list(APPEND libraries profile checker proof generator shrinker worker search)
 list(TRANSFORM libraries PREPEND tenure_)
 install(TARGETS tenure ${libraries} tenure_fuzz_entry tenure_subject EXPORT tenure-targets
         RUNTIME DESTINATION bin ARCHIVE DESTINATION lib INCLUDES DESTINATION include)

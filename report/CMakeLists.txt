@@ -1,6 +1,6 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 tenure_library(report ${sources})
-target_link_libraries(tenure_report PUBLIC tenure::search)
+target_link_libraries(tenure_report PUBLIC tenure::search tenure::proof)
 
 # The page's HTML, with its style and script inside, becomes a string literal.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS

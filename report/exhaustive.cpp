@@ -27,11 +27,14 @@ std::string claim_in_words(const CheckResults& results, const Exhaustive& claim)
 
 }  // namespace
 
+std::string format_heap(const Settings& settings) {
+  std::string lines = format_scenario({settings});
+  lines.pop_back();
+  return std::regex_replace(lines, std::regex("\n"), "; ");
+}
+
 SpeltAlphabet::SpeltAlphabet(const Alphabet& alphabet) {
-  for (const Settings& heap : alphabet.heaps) {
-    heaps.push_back(std::regex_replace(format_scenario({heap}), std::regex("\n(.)"), "; $1"));
-    heaps.back().pop_back();
-  }
+  std::ranges::transform(alphabet.heaps, std::back_inserter(heaps), format_heap);
   const auto add_once = [](std::vector<std::string>& list, const std::string& text) {
     if (std::ranges::count(list, text) == 0) list.push_back(text);
   };

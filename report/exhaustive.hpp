@@ -8,12 +8,15 @@
 
 namespace tenure::report {
 
+// The lines that give these settings, with semicolons between them.
+std::string format_heap(const Settings& settings);
+
 // As a scenario has them. Each statement stands once, with x, y and k for any variables.
 struct SpeltAlphabet {
   explicit SpeltAlphabet(const Alphabet& alphabet);
 
   std::vector<std::string> variables;
-  std::vector<std::string> heaps;  // with semicolons between their lines
+  std::vector<std::string> heaps;
   std::vector<std::string> statements;
 };
 

@@ -9,9 +9,6 @@
 namespace tenure::parallel {
 namespace {
 
-// HeapFirstMaximumCompactionCount, until JDK 21.
-constexpr std::uint64_t first_thorough = 3;
-
 struct Regions {
   Regions(const Config& config, const Heap& heap, const Marks& marks)
       : used(heap.used[Space::old]), dead_below(used / region_size + 2) {

@@ -28,6 +28,8 @@ constexpr BySpace<Bytes> buffer_size{{0, 0, 32 * kib, 8 * kib}};
 constexpr Bytes buffer_reserve = 16;
 // A full collection keeps its books by the region.
 constexpr Bytes region_size = 512 * kib;
+// HeapFirstMaximumCompactionCount, until JDK 21.
+constexpr std::uint64_t first_thorough = 3;
 
 // When even a full collection finds no room in Eden for a small object, a *death march* starts:
 // until this many have missed Eden, they go to old with no collection. Heap::death_march counts.

@@ -55,3 +55,13 @@ test_a_failure_that_needs_earlier_cases_is_not_called_shortest() {
   exits 1 tenure check --exhaustive 4 --subject "$build/tests/cli/libfickle.so:by-count" --json
   says out '"shortest": false'
 }
+
+test_a_proof_states_its_bounds_and_what_is_false() {
+  exits 0 tenure prove --objects 2 --policy textbook
+  says out 'at most 2 objects'
+  says out '^PROVED textbook in [0-9,]+ states$'
+  exits 0 tenure prove --objects 2 --policy parallel-25
+  says out '^    false: a minor collection that the guarantee called certain'
+  says out '^      gc minor, with 2K in Eden, 768K in old$'
+  exits 2 tenure prove --objects 0
+}
