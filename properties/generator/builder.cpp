@@ -28,7 +28,7 @@ Builder::Builder(Settings settings, const Plan& its_plan, Dice& its_dice, Variab
 bool Builder::run(const Statement& statement) {
   if (graph().obstacle(statement) || profile.obstacle(statement, graph())) return false;
   machine_.step(statement);
-  if (machine_.collected()) surcharge_ += overhead_;
+  if (machine_.collected() || statement.op == Op::gc_step) surcharge_ += overhead_;
   if (statement.op == Op::act) surcharge_ += work_of_collection();
   if (statement.target != no_variable) unused_ = std::max(unused_, after(statement.target));
   return true;

@@ -157,26 +157,6 @@ void move_reference(Builder& b) {
   play_in_context(b, Op::store);
 }
 
-// Each barrier goes by the marks that the one before has left on an object, and what one of them
-// fails to remember is missed only once the other holders have let go.
-void share_young(Builder& b) {
-  std::vector<std::pair<Variable, std::uint32_t>> places;
-  for (std::uint64_t count = b.dice.between(2, 3); count > 0; --count) {
-    if (b.dice.one_in(2)) new_object(b);
-    const Variable holder = any_in(b, Domain::references);
-    if (holder != no_variable) places.emplace_back(holder, any_index(b, holder));
-  }
-  if (b.dice.one_in(2)) collect_fully(b);
-  const Variable young = new_family(b, b.any_target());
-  for (const auto& [holder, index] : places) b.store(holder, index, young);
-  b.assign(young);
-  if (b.dice.one_in(2)) std::ranges::reverse(places);
-  for (const auto& [holder, index] : places) {
-    b.repeat(b.dice.pick({0, 1, 1, 2}), [&] { collect_young(b); });
-    b.store(holder, index, no_variable);
-  }
-}
-
 // As a growing list does: a new array with a few objects in it, and a copy between the two.
 void copy_into_table(Builder& b) {
   if (!is_in(Domain::elements, b.table, b.graph())) new_table(b);

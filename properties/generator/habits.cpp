@@ -19,12 +19,16 @@ void draw_runtime_habits(Builder& b, std::uint32_t left_out) {
         refusals, actions, threads, inner_collections}) {
     if (!b.profile.can(each)) continue;
     const bool mostly = each == steps || each == knobs || each == ways;
-    if (plain || dice.one_in(mostly ? 5 : 2) || (left_out & bit_of(each)) != 0)
+    // To hand a step to another thread costs more than most steps do.
+    const bool is_dear = each == threads && dice.one_in(2);
+    if (plain || is_dear || dice.one_in(mostly ? 5 : 2) || (left_out & bit_of(each)) != 0)
       habits.capabilities &= ~bit_of(each);
   }
   if (!habits.uses(finalizers)) habits.capabilities &= ~bit_of(resurrection);
-  // Elsewhere a loop of `new` is cheap enough, and has each allocation checked.
-  if (!b.profile.has(TENURE_SLOW) && b.plan.measures.period < 2 * mib)
+  // Elsewhere a loop of `new` is cheap enough, and has each allocation checked. Garbage that is
+  // freed at once presses nobody.
+  if ((!b.profile.has(TENURE_SLOW) && b.plan.measures.period < 2 * mib) ||
+      b.profile.has(TENURE_COUNTS_REFERENCES))
     habits.capabilities &= ~bit_of(pressing);
 
   const auto rarity = [&](Capability needed, std::initializer_list<std::uint32_t> choices) {
@@ -74,7 +78,8 @@ void draw_habits(Builder& b, std::uint32_t left_out) {
   if (period != 0 && dice.one_in(2 + period / (must_wait ? mib : 256 * kib)))
     habits.provocations = 2 + (must_wait ? 64 * mib : 4 * mib) / period;
   // Beside the steps of a slow subject, garbage in bulk costs little.
-  if (b.profile.has(TENURE_SLOW)) habits.provocations = dice.pick({0, 2, 8});
+  if (b.profile.has(TENURE_SLOW) && b.profile.has_usage && habits.uses(Capability::pressing))
+    habits.provocations = dice.pick({0, 2, 8});
 }
 
 bool write_coloured(Builder& b, const Statement& plain) {

@@ -96,6 +96,7 @@ constexpr std::array move_table = [] {
       Move{collect_fully, 10, pauses, finalizers},
       Move{interrupt_cycle, 6, pauses, steps},
       Move{share_young, 8, pauses, ways},
+      Move{work_in_shifts, 8, pauses, threads},
       Move{age, 3, pauses},
       Move{aim_at_allocation, 8, pauses},
       Move{aim_at_survivors, 4, pauses},

@@ -38,7 +38,6 @@ void new_telling_object(Builder& b);
 void new_table(Builder& b);
 void drop(Builder& b);
 void move_reference(Builder& b);
-void share_young(Builder& b);
 void copy_into_table(Builder& b);
 void flood_table(Builder& b);
 // Where the model runs, it knows more exactly what the heap holds.
@@ -77,6 +76,8 @@ void many_steps(Builder& b);
 void within_a_cycle(Builder& b, const std::function<void()>& meanwhile);
 void finish_cycle(Builder& b);
 void interrupt_cycle(Builder& b);
+void share_young(Builder& b);
+void work_in_shifts(Builder& b);
 void register_root(Builder& b);
 void unregister_root(Builder& b);
 void grow_array(Builder& b);

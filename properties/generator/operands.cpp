@@ -112,8 +112,10 @@ Statement any_deed(Builder& b, Op op, Variable source) {
     const Vocabulary::Knob& one = knobs[dice.below(knobs.size())];
     return any_setting(one.values.empty() ? knobs[dice.below(knobs.size())] : one, dice);
   }
-  if (op == Op::switch_thread)
-    return {.op = op, .word = vocabulary.threads[dice.below(vocabulary.threads.size())].word};
+  if (op == Op::switch_thread) {
+    const std::size_t row = dice.one_in(2) ? 0 : 1 + any_row(b, vocabulary.threads.size() - 1);
+    return {.op = op, .word = vocabulary.threads[row].word};
+  }
   const tenure_sorts sort = op == Op::act_on ? vocabulary.sort_of(b.object_in(source)) : 0;
   return {.op = op, .word = any_action(b, sort)};
 }

@@ -102,7 +102,7 @@ void aim_at_dense_prefix(Builder& b) {
 
 // With small objects, since a large one may have a space of its own.
 void provoke(Builder& b) {
-  if (b.habits.uses(Capability::pressing)) {
+  if (b.habits.uses(Capability::pressing) && b.profile.has_usage) {
     b.add(any_pressure(b, std::max(4 * b.plan.measures.period, 32 * mib)));
     return;
   }

@@ -1,5 +1,6 @@
 // Moves on a collector that is in the middle of its work, and on the runtime's own facilities.
 #include <algorithm>
+#include <array>
 
 #include "tenure/properties/generator/moves.hpp"
 
@@ -25,6 +26,20 @@ Variable new_weak_holder(Builder& b, std::uint64_t entries) {
     if (statement.weakness != Weakness::none && b.add(statement)) return holder;
   }
   return no_variable;
+}
+
+// A store by any one way, into a new object of a sort that suits it. It has no value yet.
+Statement new_holder_for_a_way(Builder& b) {
+  const Vocabulary& vocabulary = b.profile.vocabulary;
+  const Vocabulary::Way& way = vocabulary.ways[b.dice.below(vocabulary.ways.size())];
+  const Variable holder = b.any_target();
+  for (int tries = 0; tries < 32; ++tries) {
+    Statement make{.target = holder,
+                   .shape = {b.dice.pick({Kind::ref_array, Kind::instance}), 1, 0}};
+    if (!b.dice.one_in(4)) give_type(b, make);
+    if ((way.holders & vocabulary.sort_of(make.shape.kind, make.word)) != 0 && b.write(make)) break;
+  }
+  return {.op = Op::store, .target = holder, .word = way.word};
 }
 
 }  // namespace
@@ -57,6 +72,60 @@ void interrupt_cycle(Builder& b) {
     for (std::uint64_t moves = b.dice.scaled(1, 8); moves > 0; --moves) move_reference(b);
     if (b.dice.one_in(4)) b.add({.op = Op::gc_minor});
   });
+}
+
+// Each way's barrier goes by the marks that the one before has left on an object, and what one of
+// them fails to remember is missed only once the other holder has let go.
+void share_young(Builder& b) {
+  std::array stores{new_holder_for_a_way(b), new_holder_for_a_way(b)};
+  b.dice.one_in(2) ? collect_fully(b) : b.repeat(b.dice.between(1, 3), {.op = Op::gc_minor});
+  const Variable young = b.any_target();
+  if (!b.write({.target = young, .shape = small_shape(b)})) return;
+  for (Statement& store : stores) {
+    store.source = young;
+    b.write(store);
+  }
+  b.write({.op = Op::assign, .target = young});
+  if (b.dice.one_in(2)) std::ranges::reverse(stores);
+  for (const Statement& store : stores) {
+    b.repeat(b.dice.pick({0, 1, 1, 2}), [&] { collect_young(b); });
+    b.store(store.target, 0, no_variable);
+  }
+}
+
+// Threads share out a collection, and meet each other's half-done work only if there is much of it,
+// and only now and then. So a table gets young objects of many types in round after round, and each
+// part of a round is one thread's.
+void work_in_shifts(Builder& b) {
+  const Variable table = b.any_target();
+  const auto sorts = static_cast<std::uint32_t>(b.dice.between(1, 12));
+  const auto each = static_cast<std::uint32_t>(b.dice.scaled(4, 63));
+  b.write({.target = table, .shape = {Kind::ref_array, sorts * each, 0}});
+  const Variable young = b.any_target();
+  const auto renew = [&] {
+    for (std::uint32_t sort = 0; sort < sorts && young != table; ++sort) {
+      Statement make{.target = young, .shape = small_shape(b)};
+      give_type(b, make);
+      b.write(make);
+      b.write({.op = Op::store,
+               .target = table,
+               .source = young,
+               .target_index = sort,
+               .stride = sorts});
+    }
+  };
+  const auto& threads = b.profile.vocabulary.threads;
+  const Word other = threads[b.dice.between(1, threads.size() - 1)].word;
+  const std::uint64_t usual_row = std::exchange(b.habits.usual_row, 0);
+  b.repeat_for(b.dice.scaled(1024, 16384), [&] {
+    for (const Op op : {Op::gc_full, Op::gc_step, Op::store, Op::gc_minor}) {
+      b.write({.op = Op::switch_thread, .word = b.dice.pick({threads[0].word, other})});
+      if (op == Op::store) b.repeat(each, renew);
+      if (op != Op::store && !b.dice.one_in(8))
+        b.write(op == Op::gc_step ? any_step(b) : Statement{.op = op});
+    }
+  });
+  b.habits.usual_row = usual_row;
 }
 
 // Often the registration is all that holds the object, or is one of two of which one then goes.
