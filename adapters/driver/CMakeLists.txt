@@ -2,6 +2,10 @@
 tenure_library(driver HEADERS adapters/driver channel.cpp declarations.cpp)
 target_link_libraries(tenure_driver PUBLIC fmt::fmt)
 
+file(GLOB sources CONFIGURE_DEPENDS export/*.cpp)
+tenure_library(driver_export HEADERS adapters/driver ${sources})
+target_link_libraries(tenure_driver_export PUBLIC tenure::driver tenure::worker)
+
 add_library(tenure-driver-host MODULE description.cpp driver_subject.cpp heap.cpp heap_calls.cpp
                                       heap_looks.cpp picture.cpp requests.cpp)
 target_link_libraries(tenure-driver-host PRIVATE tenure::driver tenure::subject)

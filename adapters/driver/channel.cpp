@@ -58,9 +58,9 @@ void garbled(std::string_view expected, std::string_view actual) {
       fmt::format("gave an impossible answer: {}, in place of {}", in_quotes(actual), expected));
 }
 
-Interpreter::Interpreter(const std::filesystem::path& driver, const std::string& program) {
+Launcher::Launcher(std::string_view argument) : driver_(argument.substr(0, argument.find('\n'))) {
   std::string line;
-  std::getline(std::ifstream(driver), line);
+  std::getline(std::ifstream(driver_), line);
   if (line.starts_with("\xEF\xBB\xBF")) line.erase(0, 3);
   std::ranges::replace_if(
       line, [](char each) { return each == '\t' || each == '\r'; }, ' ');
@@ -71,24 +71,24 @@ Interpreter::Interpreter(const std::filesystem::path& driver, const std::string&
   if (words_.empty()) {
     throw Unusable("its first line must name its interpreter, as in #!/usr/bin/env python3");
   }
-  if (!program.empty()) words_[0] = program;
+  if (const auto lines = split(argument, '\n'); lines.size() > 1) words_[0] = lines[1];
 }
 
-std::vector<std::string> Interpreter::command_for(const std::filesystem::path& file) const {
+std::vector<std::string> Launcher::command_for(const std::filesystem::path& file) const {
   std::vector<std::string> command = words_;
   command.push_back(file);
   return command;
 }
 
-std::string Interpreter::path_variable() const {
+std::string Launcher::path_variable() const {
   const char* const path = std::getenv("PATH");
   const std::filesystem::path folder = std::filesystem::path(words_[0]).parent_path();
   return fmt::format("PATH={}{}", folder.empty() ? "" : absolute(folder).string() + ':',
                      path != nullptr ? path : "/usr/bin");
 }
 
-Channel::Channel(const Interpreter& interpreter, const std::filesystem::path& driver)
-    : command_(interpreter.command_for(driver)), path_variable_(interpreter.path_variable()) {
+Channel::Channel(const Launcher& launcher)
+    : command_(launcher.command_for(launcher.driver())), path_variable_(launcher.path_variable()) {
   std::signal(SIGPIPE, SIG_IGN);  // a driver that has gone shows in the next read
   declarations_ = start();
   declarations_.require_whole();

@@ -12,25 +12,27 @@
 
 namespace tenure::driver {
 
-// What runs a file in a driver's language.
-class Interpreter {
+// Runs a driver, or any file in its language, as the driver's #! line says.
+class Launcher {
  public:
-  // As the driver's #! line says, with `program` in place of its own if that is not empty. Throws
-  // Unusable.
-  Interpreter(const std::filesystem::path& driver, const std::string& program);
+  // The argument is the driver's file. A second line takes the place of the program on the #! line.
+  // Throws Unusable.
+  explicit Launcher(std::string_view argument);
 
+  [[nodiscard]] const std::filesystem::path& driver() const { return driver_; }
   [[nodiscard]] std::vector<std::string> command_for(const std::filesystem::path& file) const;
   // A program's own folder comes first, since it may start its neighbours by name.
   [[nodiscard]] std::string path_variable() const;
 
  private:
+  std::filesystem::path driver_;
   std::vector<std::string> words_;
 };
 
 class Channel {
  public:
   // Starts the driver, and reads its declarations. Throws Unusable.
-  Channel(const Interpreter& interpreter, const std::filesystem::path& driver);
+  explicit Channel(const Launcher& launcher);
   Channel(const Channel&) = delete;
   Channel& operator=(const Channel&) = delete;
   ~Channel();

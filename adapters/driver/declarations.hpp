@@ -39,12 +39,18 @@ class Declarations {
   // Null if there is none.
   [[nodiscard]] const Declaration* find(std::string_view kind, std::string_view name = "") const;
   [[nodiscard]] std::vector<const Declaration*> all(std::string_view kind) const;
+  [[nodiscard]] const std::vector<Declaration>& all() const { return all_; }
 
   bool operator==(const Declarations& other) const;
 
  private:
   std::vector<Declaration> all_;
 };
+
+// Whether a knob's declaration is for a range of numbers, and not for one value.
+inline bool is_range(const Declaration& knob) {
+  return knob.words[0].find("..") != std::string::npos;
+}
 
 // Without the empty ones.
 std::vector<std::string_view> split(std::string_view text, char separator);

@@ -56,11 +56,6 @@ class Description {
   std::deque<std::vector<const char*>> lists_;
 };
 
-// Whether a knob's declaration is for a range of numbers, and not for one value.
-inline bool is_range(const Declaration& knob) {
-  return knob.words[0].find("..") != std::string::npos;
-}
-
 constexpr std::string_view usage_fields = "minor full phase footprint objects size percent extra";
 
 }  // namespace tenure::driver

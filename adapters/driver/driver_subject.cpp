@@ -1,6 +1,5 @@
-// The one adapter that speaks to every driver. Its argument is the driver's file, and on a second
-// line the interpreter, if that is not the driver's own choice.
-#include <memory>
+// The one adapter that speaks to every driver.
+#include <cstring>
 
 #include "heap.hpp"
 
@@ -8,8 +7,7 @@ namespace tenure::driver {
 namespace {
 
 struct Driver {
-  Driver(const std::filesystem::path& file, const std::string& program)
-      : channel(Interpreter(file, program), file), description(channel.declarations()) {}
+  explicit Driver(const Launcher& launcher) : channel(launcher), description(channel.declarations()) {}
 
   Channel channel;
   Description description;
@@ -78,11 +76,9 @@ const tenure_subject* tenure_describe(const char* argument) {
   static tenure_subject subject;
   static std::string name;
   static std::string trouble;
-  const std::vector<std::string_view> lines = split(argument, '\n');
-  const std::filesystem::path file = lines.empty() ? "" : lines[0];
-  name = file.stem();
+  name = std::filesystem::path(std::string(argument, std::strcspn(argument, "\n"))).stem();
   try {
-    the_driver = new Driver(file, std::string(lines.size() > 1 ? lines[1] : ""));
+    the_driver = new Driver(Launcher(argument));
     subject = the_driver->description.subject;
     add_functions(subject, the_driver->channel.declarations());
   } catch (const Unusable& error) {
