@@ -7,7 +7,8 @@ namespace tenure::driver {
 namespace {
 
 struct Driver {
-  explicit Driver(const Launcher& launcher) : channel(launcher), description(channel.declarations()) {}
+  explicit Driver(const Launcher& launcher)
+      : channel(launcher), description(channel.declarations()) {}
 
   Channel channel;
   Description description;

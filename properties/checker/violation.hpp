@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "tenure/scenario/ids.hpp"
+
 namespace tenure {
 
 enum class Rule : std::uint8_t {
@@ -58,12 +60,21 @@ std::string_view name_of(Rule rule);
 // The rule in one sentence.
 std::string_view claim_of(Rule rule);
 
+// Where in the program's graph a violation shows: at an object, or at one of its references or weak
+// entries. With no object, the index is that of a variable.
+struct Spot {
+  ObjectNumber object = no_number;
+  std::optional<std::uint32_t> index = std::nullopt;
+  bool is_weak = false;
+};
+
 struct Violation {
   Rule rule = Rule::crash;
   std::string what;  // the thing compared: "the age of #3 (b, byte[8])"
   std::string expected;
   std::string actual;
-  std::vector<std::string> reasons;      // why the model expected that
+  std::vector<std::string> reasons;  // why the model expected that
+  Spot spot{};
   std::string frame;                     // tells failures of one rule apart: where a crash was
   std::uint64_t step = 0;                // from 1; 0 is before the first
   std::optional<std::size_t> statement;  // its index in the scenario

@@ -86,7 +86,8 @@ void fields(Archive& a, SearchRequest& r) {
 }
 template <class Archive>
 void fields(Archive& a, Violation& v) {
-  a(v.rule, v.what, v.expected, v.actual, v.reasons, v.frame, v.step, v.statement, v.output);
+  a(v.rule, v.what, v.expected, v.actual, v.reasons, v.spot.object, v.spot.index, v.spot.is_weak,
+    v.frame, v.step, v.statement, v.output);
 }
 template <class Archive>
 void fields(Archive& a, Reply& r) {

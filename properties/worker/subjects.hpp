@@ -25,6 +25,10 @@ struct SubjectSpec {
   std::optional<std::chrono::duration<double>> timeout = std::nullopt;
   bool may_dump_core = false;  // as far as the user's own limit allows
 
+  // Empty for an adapter.
+  [[nodiscard]] std::filesystem::path driver() const {
+    return library.filename() == driver_host ? argument.substr(0, argument.find('\n')) : "";
+  }
   // Whether `program` is a libFuzzer binary.
   [[nodiscard]] bool runs_in_fuzzer() const { return program.filename() != "tenure-worker"; }
   // What tells `program` which subject to load, and its sanitizers how to report, as NAME=VALUE.

@@ -21,12 +21,14 @@ std::map<ObjectId, Edge> edges_in(const Graph& graph, const std::optional<Edge>&
   const auto meet = [&](ObjectId id, const Edge& edge) {
     if (id != null_object && edge != avoided && edges.emplace(id, edge).second) met.push_back(id);
   };
-  for (std::uint32_t index = 0; const ObjectId id : graph.roots()) meet(id, {null_object, index++, "load"});
+  for (std::uint32_t index = 0; const ObjectId id : graph.roots())
+    meet(id, {null_object, index++, "load"});
   for (std::size_t next = 0; next < met.size();) {
     const ObjectId holder = met[next++];
     for (std::uint32_t index = 0; const ObjectId id : graph[holder].refs)
       meet(id, {holder, index++, "load"});
-    if (!graph[holder].is_weak || graph.ties().tables.at(holder).weakness != Weakness::keys) continue;
+    if (!graph[holder].is_weak || graph.ties().tables.at(holder).weakness != Weakness::keys)
+      continue;
     for (std::uint32_t index = 0; const Entry& entry : graph.ties().tables.at(holder).entries) {
       if (live.has(entry.key)) meet(entry.value, {holder, index, "load_weak"});
       ++index;
@@ -49,7 +51,8 @@ Code Writer::assertions_in(const Graph& graph, const Violation& violation, Code&
   const auto follow = [&](const Edge& edge, const Code& holder) {
     const Variable variable{edge.index};
     if (edge.holder != null_object)
-      return enclosed(language_.body(edge.function, {{'o', holder}, {'i', std::to_string(edge.index)}}));
+      return enclosed(
+          language_.body(edge.function, {{'o', holder}, {'i', std::to_string(edge.index)}}));
     if (edge.function == "load") return value(variable, graph.root_kind(variable));
     return enclosed(language_.body("weak_read", {{'o', read(name(variable, "weak"))}}));
   };
@@ -75,7 +78,8 @@ Code Writer::assertions_in(const Graph& graph, const Violation& violation, Code&
   const Code holder = way_to(object);
   if (spot.object != no_number && holder.empty()) return "";
   if (violation.rule == Rule::payload_intact) {
-    const Code filled = language_.body("filled", {{'o', holder}, {'n', std::to_string(telling_byte)}});
+    const Code filled =
+        language_.body("filled", {{'o', holder}, {'n', std::to_string(telling_byte)}});
     return language_.syntax("assert", {{"v", filled}});
   }
   if (!spot.index) return "";

@@ -53,7 +53,8 @@ Code with_operands(std::string_view body, const Language::Operands& operands) {
 std::size_t end_of_marked(const std::vector<std::string>& lines, std::size_t first) {
   const std::size_t indent = indent_of(lines[first]);
   std::size_t last = first;
-  for (std::size_t next = first + 1; next < lines.size() && indent_of(lines[next]) > indent; ++next) {
+  for (std::size_t next = first + 1; next < lines.size() && indent_of(lines[next]) > indent;
+       ++next) {
     if (indent_of(lines[next]) != nowhere) last = next;
   }
   const bool is_closed = last != first && last + 1 < lines.size() &&
@@ -74,7 +75,8 @@ bool is_wanted(std::string_view line, std::string_view program) {
   const std::size_t mark = line.find(export_mark);
   if (mark == nowhere) return true;
   std::vector<std::string_view> names = split(line.substr(mark + export_mark.size()), ' ');
-  std::erase_if(names, [](std::string_view name) { return !std::ranges::any_of(name, is_word_part); });
+  std::erase_if(names,
+                [](std::string_view name) { return !std::ranges::any_of(name, is_word_part); });
   return names.empty() ||
          std::ranges::any_of(names, [&](std::string_view name) { return mentions(program, name); });
 }
@@ -143,13 +145,15 @@ Code Language::body(const Declaration& function, const Operands& operands) const
   if (code.empty()) {
     function.refuse("no string in its source starts so and has indented lines under it");
   }
-  if (constexpr std::string_view word = "return "; code.starts_with(word)) code.erase(0, word.size());
+  if (constexpr std::string_view word = "return "; code.starts_with(word))
+    code.erase(0, word.size());
   if (code.ends_with(';')) code.pop_back();
   return with_operands(code, operands);
 }
 
 Code Language::body(std::string_view kind, const Operands& operands, std::string_view name) const {
-  if (const Declaration* function = declarations_.find(kind, name)) return body(*function, operands);
+  if (const Declaration* function = declarations_.find(kind, name))
+    return body(*function, operands);
   throw Unusable(fmt::format("it does not declare `{}`", kind));
 }
 
@@ -182,7 +186,8 @@ Code Language::syntax(std::string_view name, const std::map<std::string_view, Co
 
 Code Language::comment(std::string text) const {
   constexpr std::string_view harmless = " .,:=#+-[]()";
-  std::erase_if(text, [&](char each) { return !is_word_part(each) && harmless.find(each) == nowhere; });
+  std::erase_if(text,
+                [&](char each) { return !is_word_part(each) && harmless.find(each) == nowhere; });
   return syntax("comment", {{"text", text}});
 }
 
@@ -190,7 +195,8 @@ bool Language::uses(std::string_view name) const {
   const auto has_it = [&](std::string_view line) { return mentions(line, name); };
   const bool is_operand = name.size() == 1 && std::string_view("ovkijnbfw").find(name) != nowhere;
   for (const std::string& line : source_) {
-    if (const std::size_t mark = line.find(export_mark); mark != nowhere && has_it(line.substr(mark)))
+    if (const std::size_t mark = line.find(export_mark);
+        mark != nowhere && has_it(line.substr(mark)))
       return true;
   }
   return !is_operand && std::ranges::any_of(declarations_.all(), [&](const Declaration& each) {

@@ -30,7 +30,8 @@ class Language {
   // Whether a variable of that name could be taken for something of the driver's.
   [[nodiscard]] bool uses(std::string_view name) const;
 
-  // The driver's first line, the heading, the parts of the driver that the rest needs, and the rest.
+  // The driver's first line, the heading, the parts of the driver that the rest needs, and the
+  // rest.
   [[nodiscard]] std::string whole(const Code& heading, const Code& rest) const;
 
  private:

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "language.hpp"
-
 #include "tenure/properties/checker/violation.hpp"
 #include "tenure/properties/subject/profile.hpp"
 
@@ -13,8 +12,8 @@ struct Program {
   std::string unasserted;  // the same without its assertions, or empty if it has none
 };
 
-// With a violation, it ends by asserting what that broke, if a program can see that. Throws Unusable
-// and InputError.
+// With a violation, it ends by asserting what that broke, if a program can see that. Throws
+// Unusable and InputError.
 Program write_program(Scenario scenario, const std::optional<Violation>& violation,
                       const Profile& profile, const Language& language);
 

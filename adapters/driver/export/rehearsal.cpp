@@ -23,7 +23,8 @@ class Playing final : public Stage {
     Met& met = met_[position_.statement];
     met.most_runs = std::max(met.most_runs, ++runs_[position_.statement]);
     if (statement.op == Op::switch_thread)
-      thread_ = index_of(profile_.vocabulary.threads, statement.word) != 0 ? statement.word : no_word;
+      thread_ =
+          index_of(profile_.vocabulary.threads, statement.word) != 0 ? statement.word : no_word;
     met.threads.insert(thread_);
     for (const Variable variable : {statement.source, statement.target, statement.key}) {
       if (variable == no_variable) continue;

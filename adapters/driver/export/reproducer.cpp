@@ -38,9 +38,8 @@ class Bench {
     if (!(std::ofstream(file_) << program << std::flush))
       throw InputError("cannot write " + file_.string());
     const Descriptor output = scratch_file();
-    Process process({launcher_.command_for(file_),
-                     {launcher_.path_variable()},
-                     {output.get(), output.get()}});
+    Process process(
+        {launcher_.command_for(file_), {launcher_.path_variable()}, {output.get(), output.get()}});
     Stopwatch stopwatch;
     while (!process.poll()) {
       if (interrupted) throw Interrupted{};
@@ -135,7 +134,8 @@ std::string told(const Violation& failure) {
 }
 
 Reproducer search(Scenario scenario, const std::optional<Violation>& violation, const Bench& bench,
-                  const std::function<Program(const Scenario&)>& write, Clock::time_point deadline) {
+                  const std::function<Program(const Scenario&)>& write,
+                  Clock::time_point deadline) {
   constexpr int runs = 10;
   int failures = 0;
   std::optional<Violation> failure;
@@ -144,8 +144,9 @@ Reproducer search(Scenario scenario, const std::optional<Violation>& violation, 
     for (; done < runs && !(failure && is_stall(*failure)); ++done) {
       if (auto seen = bench.run(program.text)) failure = std::move(seen), ++failures;
     }
-    return failures == 0 ? fmt::format("The program passes {} runs.", done)
-                         : fmt::format("The program fails {} of {} runs: {}", failures, done, told(*failure));
+    return failures == 0
+               ? fmt::format("The program passes {} runs.", done)
+               : fmt::format("The program fails {} of {} runs: {}", failures, done, told(*failure));
   };
 
   Program program = write(scenario);
@@ -153,16 +154,19 @@ Reproducer search(Scenario scenario, const std::optional<Violation>& violation, 
   if (!violation) return {program.text, "The scenario passes. " + account, failures == 0};
 
   if (failures == 0) {
-    const auto fails = [&](const Scenario& each) { return bench.run(write(each).text).has_value(); };
+    const auto fails = [&](const Scenario& each) {
+      return bench.run(write(each).text).has_value();
+    };
     // What crashed Tenure's look at the heap crashes the collector's too.
     Scenario longer = scenario;
     if (violation->rule == Rule::crash) longer.statements.push_back({.op = Op::gc_full});
     if (longer != scenario && fails(longer)) {
       account = "It takes a full collection at the end. " + measure(program = write(longer));
     } else if (const std::optional<Garbage> garbage = sweep(longer, deadline, fails)) {
-      account = fmt::format("It takes {} more objects of garbage in {} place{}. {}", garbage->objects,
-                            garbage->places.size(), garbage->places.size() == 1 ? "" : "s",
-                            measure(program = write(garbage->added_to(longer))));
+      account =
+          fmt::format("It takes {} more objects of garbage in {} place{}. {}", garbage->objects,
+                      garbage->places.size(), garbage->places.size() == 1 ? "" : "s",
+                      measure(program = write(garbage->added_to(longer))));
     } else {
       account += fmt::format(" No amount of garbage made it fail{}.",
                              Clock::now() < deadline ? "" : " before --time was up");
@@ -192,7 +196,8 @@ Reproducer reproduce(const Scenario& scenario, const std::optional<Violation>& v
       [&](const Scenario& each) { return write_program(each, violation, profile, language); },
       Clock::now() + std::chrono::duration_cast<Clock::duration>(time));
 } catch (const Unusable& error) {
-  throw InputError(fmt::format("subject {} cannot export this: {}", worker.spec().name, error.what()));
+  throw InputError(
+      fmt::format("subject {} cannot export this: {}", worker.spec().name, error.what()));
 }
 
 }  // namespace tenure::driver

@@ -80,10 +80,10 @@ Code Writer::effect(const Statement& statement) {
       const Code registration =
           joined({assign(name(target, word() + "_root"), token), assign(name(target), null())});
       const Held held = source != no_variable ? met_->variables.at(source) : Held{};
-      return joined({set(target, value(source)),
-                     !held.object ? ""
-                     : held.null  ? unless_null(read(name(target)), registration)
-                                  : registration});
+      return joined({set(target, value(source)), !held.object ? ""
+                                                 : held.null
+                                                     ? unless_null(read(name(target)), registration)
+                                                     : registration});
     }
     case Op::load:
       return read_of("load");
@@ -94,7 +94,8 @@ Code Writer::effect(const Statement& statement) {
       return copy(statement);
     case Op::hash:
       return if_objects(
-          {source}, language_.syntax("discard", {{"v", language_.body("hash", {{'o', value(source)}})}}), "");
+          {source},
+          language_.syntax("discard", {{"v", language_.body("hash", {{'o', value(source)}})}}), "");
     case Op::resize:
       return joined({call("resize", {{'o', value(source)}, {'n', number(statement.amount)}}),
                      fill(value(source))});
@@ -109,8 +110,9 @@ Code Writer::effect(const Statement& statement) {
       const Code weak = read(name(source, "weak"));
       const Code object = language_.body("weak_read", {{'o', weak}});
       if (!met_->weak_root.null) return set(target, object);
-      return joined({set(target, null()),
-                     met_->weak_root.object ? unless_null(weak, assign(name(target), object)) : ""});
+      return joined({set(target, null()), met_->weak_root.object
+                                              ? unless_null(weak, assign(name(target), object))
+                                              : ""});
     }
     case Op::store_weak: {
       const Code full = write("store_weak", value(statement.key), value(source));
@@ -136,6 +138,7 @@ Code Writer::effect(const Statement& statement) {
     case Op::rewrite:  // these are about Tenure's own looks
     case Op::look_off:
     case Op::look_on:
+    case Op::pace_off:
     case Op::switch_thread:  // the rehearsal has seen to this
     case Op::lock:           // and no driver has these
     case Op::unlock:
@@ -164,7 +167,8 @@ Code Writer::steering(const Statement& statement) const {
     if (knob->name != name_of(statement.word) || !(is_range(*knob) || knob->words[0] == setting))
       continue;
     return language_.syntax(
-        "statement", {{"v", language_.body(*knob, is_range(*knob) ? amount : Language::Operands{})}});
+        "statement",
+        {{"v", language_.body(*knob, is_range(*knob) ? amount : Language::Operands{})}});
   }
   throw Unusable(fmt::format("it does not declare `knob {} {}`", name_of(statement.word), setting));
 }
@@ -190,7 +194,9 @@ Code Writer::make(const Statement& statement) const {
   if (shape.kind == Kind::instance) operands['b'] = number(shape.bytes);
   if (statement.word == no_word || statement.op != Op::allocate) {
     return language_.body("new", operands,
-                          is_bytes ? "bytes" : shape.kind == Kind::instance ? "instance" : "refs");
+                          is_bytes                       ? "bytes"
+                          : shape.kind == Kind::instance ? "instance"
+                                                         : "refs");
   }
   const Declaration& type = *language_.declarations().find("type", name_of(statement.word));
   if (!type.option("weak").empty())
@@ -235,7 +241,8 @@ Code Writer::copy(const Statement& statement) {
   const Code loaded = language_.body("load", {{'o', source}, {'i', place(statement.source_index)}});
   return repeat(
       counter, statement.amount,
-      call("store", {{'o', target}, {'i', place(statement.target_index)}, {'v', enclosed(loaded)}}));
+      call("store",
+           {{'o', target}, {'i', place(statement.target_index)}, {'v', enclosed(loaded)}}));
 }
 
 // Defines a function, and gives its name to `function`.
@@ -243,7 +250,8 @@ Code Writer::with_function(std::string_view syntax, const Code& body, Code& func
   function = fmt::format("{}{}", syntax, ++functions_);
   if (mentioned_.empty()) mention("unused");
   return language_.syntax(
-      syntax, {{"f", function}, {"all", fmt::to_string(fmt::join(mentioned_, ", "))}, {"body", body}});
+      syntax,
+      {{"f", function}, {"all", fmt::to_string(fmt::join(mentioned_, ", "))}, {"body", body}});
 }
 
 Code Writer::finalize(const Statement& statement) {

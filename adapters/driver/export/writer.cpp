@@ -4,7 +4,8 @@
 
 namespace tenure::driver {
 
-// A letter and digits is a keyword in no language. Any other name is the user's text, and stays out.
+// A letter and digits is a keyword in no language. Any other name is the user's text, and stays
+// out.
 Writer::Writer(const Scenario& scenario, const Language& language)
     : scenario_(scenario), language_(language) {
   for (const std::string& own : scenario.variables) {
@@ -51,7 +52,8 @@ Code Writer::unless_null(const Code& value, const Code& body) const {
 
 Code Writer::repeat(const Code& counter, std::uint64_t rounds, const Code& body) const {
   if (body.empty() || rounds == 0) return "";
-  return language_.syntax("repeat", {{"i", counter}, {"n", std::to_string(rounds)}, {"body", body}});
+  return language_.syntax("repeat",
+                          {{"i", counter}, {"n", std::to_string(rounds)}, {"body", body}});
 }
 
 Code Writer::program(const Code& body) const {

@@ -23,7 +23,9 @@ class Writer {
   // writer.cpp. A variable has a twin for each kind of root, and one for its weak root.
   Code name(Variable variable, std::string_view twin = "");
   Code mention(const Code& name);
-  [[nodiscard]] Code read(const Code& name) const { return language_.syntax("read", {{"x", name}}); }
+  [[nodiscard]] Code read(const Code& name) const {
+    return language_.syntax("read", {{"x", name}});
+  }
   Code value(Variable variable, Word root_kind);
   [[nodiscard]] Code null() const { return language_.syntax("null"); }
   [[nodiscard]] Code assign(const Code& name, const Code& value) const;
@@ -41,7 +43,8 @@ class Writer {
   Code set(Variable variable, const Code& value);
   [[nodiscard]] Code make(const Statement& statement) const;
   [[nodiscard]] Code index(const Statement& statement, std::uint32_t first) const;
-  Code if_objects(std::initializer_list<Variable> variables, const Code& then, const Code& otherwise);
+  Code if_objects(std::initializer_list<Variable> variables, const Code& then,
+                  const Code& otherwise);
   Code copy(const Statement& statement);
   Code with_function(std::string_view syntax, const Code& body, Code& function);
   Code finalize(const Statement& statement);

@@ -22,7 +22,8 @@ class Finalizers final : public Oracle {
                   "the finalizer of " + graph_.describe(id),
                   "not run",
                   "run",
-                  {"the object has been live ever since it got that finalizer"}}};
+                  {"the object has been live ever since it got that finalizer"},
+                  {graph_[id].number}}};
   }
 
   void looked(const Look& /*look*/) override {
@@ -34,7 +35,8 @@ class Finalizers final : public Oracle {
                     "the finalizer of " + graph_.describe(id),
                     "run",
                     "not run",
-                    {"the object was dead when this full collection began"}}};
+                    {"the object was dead when this full collection began"},
+                    {graph_[id].number}}};
     }
   }
 

@@ -14,8 +14,12 @@ class Lengths final : public Oracle {
     tenure_shape real{};
     subject_.measure(heap_, ref, &real);
     if (real.refs == graph_[id].shape.refs && real.bytes == graph_[id].shape.bytes) return;
-    breach(Rule::no_live_object_lost, scene_.inspector.way_to(id), graph_.describe(id),
-           fmt::format("an object of {} references and {} bytes", real.refs, real.bytes));
+    throw Breach{{Rule::no_live_object_lost,
+                  scene_.inspector.way_to(id),
+                  graph_.describe(id),
+                  fmt::format("an object of {} references and {} bytes", real.refs, real.bytes),
+                  {},
+                  scene_.inspector.spot_of(scene_.inspector[id].origin)}};
   }
 };
 

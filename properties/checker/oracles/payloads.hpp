@@ -88,9 +88,12 @@ class Payloads final : public Oracle {
 
   [[nodiscard]] Violation wrong_byte(Rule rule, ObjectId id, std::size_t offset, std::byte expected,
                                      std::byte actual) const {
-    return {rule, fmt::format("byte {} of {}", offset, graph_.describe(id)),
+    return {rule,
+            fmt::format("byte {} of {}", offset, graph_.describe(id)),
             fmt::format("{:#04x}", std::to_integer<int>(expected)),
-            fmt::format("{:#04x}", std::to_integer<int>(actual))};
+            fmt::format("{:#04x}", std::to_integer<int>(actual)),
+            {},
+            {graph_[id].number}};
   }
 
   // Often the bytes are sound, and it is the way to them that leads to another object.

@@ -115,15 +115,24 @@ class WeakReferences final : public Oracle {
         .clearing;
   }
 
+  [[nodiscard]] Spot spot_of(Link link) const {
+    return {graph_[link.holder].number, link.index, true};
+  }
   [[noreturn]] void wrongly_cleared(Link link, std::string why) const {
     throw Breach{{Rule::weak_kept,
                   graph_.describe(link),
                   graph_.describe(graph_.ties()[link].value),
                   "null",
-                  {std::move(why)}}};
+                  {std::move(why)},
+                  spot_of(link)}};
   }
   [[noreturn]] void not_cleared(Link link, std::string why) const {
-    throw Breach{{Rule::weak_cleared, graph_.describe(link), "null", "not null", {std::move(why)}}};
+    throw Breach{{Rule::weak_cleared,
+                  graph_.describe(link),
+                  "null",
+                  "not null",
+                  {std::move(why)},
+                  spot_of(link)}};
   }
 };
 
