@@ -73,7 +73,7 @@ class Inspector {
   [[nodiscard]] bool refs_last() const { return has_plain_refs_ && plan_.has(Check::policy); }
   // "reference 2 of #1 (a, Object[4])"
   [[nodiscard]] std::string way_to(ObjectId id) const { return describe(known_[id].origin); }
-  [[nodiscard]] Spot spot_of(Origin origin) const;
+  [[nodiscard]] Site site_of(Origin origin) const;
 
   // Only what a step touched.
   void admit(ObjectId fresh, tenure_ref ref, const tenure_object* place);

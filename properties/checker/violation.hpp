@@ -62,7 +62,7 @@ std::string_view claim_of(Rule rule);
 
 // Where in the program's graph a violation shows: at an object, or at one of its references or weak
 // entries. With no object, the index is that of a variable.
-struct Spot {
+struct Site {
   ObjectNumber object = no_number;
   std::optional<std::uint32_t> index = std::nullopt;
   bool is_weak = false;
@@ -74,7 +74,7 @@ struct Violation {
   std::string expected;
   std::string actual;
   std::vector<std::string> reasons;  // why the model expected that
-  Spot spot{};
+  Site site{};
   std::string frame;                     // tells failures of one rule apart: where a crash was
   std::uint64_t step = 0;                // from 1; 0 is before the first
   std::optional<std::size_t> statement;  // its index in the scenario

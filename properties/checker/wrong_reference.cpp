@@ -19,7 +19,7 @@ std::string Inspector::describe(Origin origin) const {
                                         : "variable " + graph_.name(origin.variable);
 }
 
-Spot Inspector::spot_of(Origin origin) const {
+Site Inspector::site_of(Origin origin) const {
   const bool is_weak = origin.by == Origin::By::weak_value;
   if (origin.variable != no_variable) return {.index = raw(origin.variable)};
   if (!is_weak && (origin.by != Origin::By::strong || origin.holder == null_object)) return {};
@@ -70,7 +70,7 @@ ObjectId Inspector::owner_of(tenure_ref ref, ObjectId other_than) {
 
 void Inspector::wrong_reference(ObjectId expected, tenure_ref actual, Origin origin) {
   Violation violation{graph_rule_, describe(origin), graph_.describe(expected), "null",
-                      {},          spot_of(origin)};
+                      {},          site_of(origin)};
   if (actual != 0 && !is_allocated(actual)) {
     violation.actual = "a dangling reference";
     if (expected == null_object) violation.rule = Rule::no_dangling_reference;

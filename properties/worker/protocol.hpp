@@ -86,7 +86,7 @@ void fields(Archive& a, SearchRequest& r) {
 }
 template <class Archive>
 void fields(Archive& a, Violation& v) {
-  a(v.rule, v.what, v.expected, v.actual, v.reasons, v.spot.object, v.spot.index, v.spot.is_weak,
+  a(v.rule, v.what, v.expected, v.actual, v.reasons, v.site.object, v.site.index, v.site.is_weak,
     v.frame, v.step, v.statement, v.output);
 }
 template <class Archive>

@@ -73,19 +73,19 @@ Code Writer::assertions_in(const Graph& graph, const Violation& violation, Code&
     return language_.syntax("assert", {{"v", compare(how, one, other)}});
   };
 
-  const Spot& spot = violation.spot;
-  const ObjectId object = spot.object != no_number ? numbered(graph, spot.object) : null_object;
+  const Site& site = violation.site;
+  const ObjectId object = site.object != no_number ? numbered(graph, site.object) : null_object;
   const Code holder = way_to(object);
-  if (spot.object != no_number && holder.empty()) return "";
+  if (site.object != no_number && holder.empty()) return "";
   if (violation.rule == Rule::payload_intact) {
     const Code filled =
         language_.body("filled", {{'o', holder}, {'n', std::to_string(telling_byte)}});
     return language_.syntax("assert", {{"v", filled}});
   }
-  if (!spot.index) return "";
+  if (!site.index) return "";
 
-  const Edge edge{object, *spot.index, spot.is_weak ? "load_weak" : "load"};
-  const ObjectId expected = spot.is_weak            ? graph.ties()[{object, edge.index}].value
+  const Edge edge{object, *site.index, site.is_weak ? "load_weak" : "load"};
+  const ObjectId expected = site.is_weak            ? graph.ties()[{object, edge.index}].value
                             : object != null_object ? graph[object].ref(edge.index)
                                                     : graph.value(Variable{edge.index});
   const Code actual = follow(edge, holder);
@@ -107,7 +107,7 @@ Code Writer::assertions(const Rehearsal& rehearsal, const Violation& violation) 
     const char* const how = violation.rule == Rule::finalizer_runs ? "differs" : "same";
     return language_.syntax("assert", {{"v", compare(how, read(finalizer_flag), null())}});
   }
-  if (violation.spot.object == no_number && !violation.spot.index) return "";
+  if (violation.site.object == no_number && !violation.site.index) return "";
   std::array<Code, 2> starts;
   const Code late = assertions_in(rehearsal.late(), violation, starts[0]);
   const Code soon = assertions_in(rehearsal.soon(), violation, starts[1]);

@@ -13,7 +13,7 @@ Program written(Scenario scenario, const Violation& violation, const Profile& pr
                 const Language& language, const Code& heading) {
   constexpr int most_peels = 4;  // each may double the program
   std::optional<Rehearsal> rehearsal;
-  for (int peels = 0; !rehearsal.emplace(scenario, profile, violation.spot.object).is_steady();) {
+  for (int peels = 0; !rehearsal.emplace(scenario, profile, violation.site.object).is_steady();) {
     if (++peels > most_peels) {
       throw InputError(
           "a statement finds different kinds of root in one variable, or runs on different "
@@ -47,7 +47,7 @@ Program write_program(Scenario scenario, const std::optional<Violation>& violati
                                                     violation->expected, violation->actual))});
   Program program = written(scenario, *violation, profile, language, heading);
   // The last statement may have let go of the very object that it found to be wrong.
-  if (program.unasserted.empty() && violation->spot.object != no_number &&
+  if (program.unasserted.empty() && violation->site.object != no_number &&
       scenario.statements.back().op != Op::end) {
     scenario.statements.pop_back();
     Program shorter = written(std::move(scenario), *violation, profile, language, heading);

@@ -115,7 +115,7 @@ class WeakReferences final : public Oracle {
         .clearing;
   }
 
-  [[nodiscard]] Spot spot_of(Link link) const {
+  [[nodiscard]] Site site_of(Link link) const {
     return {graph_[link.holder].number, link.index, true};
   }
   [[noreturn]] void wrongly_cleared(Link link, std::string why) const {
@@ -124,7 +124,7 @@ class WeakReferences final : public Oracle {
                   graph_.describe(graph_.ties()[link].value),
                   "null",
                   {std::move(why)},
-                  spot_of(link)}};
+                  site_of(link)}};
   }
   [[noreturn]] void not_cleared(Link link, std::string why) const {
     throw Breach{{Rule::weak_cleared,
@@ -132,7 +132,7 @@ class WeakReferences final : public Oracle {
                   "null",
                   "not null",
                   {std::move(why)},
-                  spot_of(link)}};
+                  site_of(link)}};
   }
 };
 
