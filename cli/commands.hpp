@@ -81,6 +81,8 @@ int fuzz(const Common& common, const FuzzArguments& arguments);
 
 struct ExportArguments {
   std::string file;
+  std::string language;
+  std::optional<Seconds> time;
   std::string output = "-";
 };
 int export_scenario(const Common& common, const ExportArguments& arguments);

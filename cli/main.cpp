@@ -69,7 +69,8 @@ class Parser {
   }
   void add_subject(CLI::App* app) {
     app->add_option("--subject", common_.subject,
-                    "heap, heap:POLICY, a name from `tenure subjects`, or the path of an adapter")
+                    "heap, heap:POLICY, a name from `tenure subjects`, or the path of an adapter "
+                    "or a driver")
         ->type_name("NAME");
     app->add_flag("--sanitized", common_.sanitized, "Use the subject's build with ASan and UBSan");
     add_duration(app, "--timeout", common_.timeout, "Call it a hang when one step takes this long");
@@ -261,7 +262,10 @@ class Parser {
     app->add_option("file", export_.file, "A .gc file; - is standard input")
         ->required()
         ->type_name("FILE");
-    app->add_option("--to", "The language")->required()->check(CLI::IsMember({"java"}));
+    app->add_option("--to", export_.language, "java, or the language of a driver, such as python")
+        ->required();
+    add_subject(app);
+    add_duration(app, "--time", export_.time, "Look this long for a program that fails (1m)");
     app->add_option("-o,--output", export_.output, "Where to write it (standard output)")
         ->type_name("FILE");
     add_policy(app);

@@ -65,10 +65,10 @@ class Attributes:  # @export Attributes
         return self.length
 
     def __getitem__(self, index: int) -> Any:
-        return getattr(self.owner, f"a{index}", None)
+        return getattr(self.owner, f"field{index}", None)
 
     def __setitem__(self, index: int, value: Any) -> None:
-        setattr(self.owner, f"a{index}", value)
+        setattr(self.owner, f"field{index}", value)
 
 
 class Plain:  # @export Plain
@@ -76,7 +76,7 @@ class Plain:  # @export Plain
 
 
 class Slotted:  # @export Slotted
-    __slots__ = ("a0", "a1", "a2", "a3")
+    __slots__ = ("field0", "field1", "field2", "field3")
 
 
 class Boxes:  # @export Boxes
@@ -297,12 +297,12 @@ def _(o: Any, i: int, v: Any) -> None:
 
 @declare("way vars holders=attributes,module values=any,null")
 def _(o: Any, i: int, v: Any) -> None:
-    vars(o.owner)["a" + str(i)] = v
+    vars(o.owner)["field" + str(i)] = v
 
 
 @declare("way new_dict holders=attributes values=any,null")
 def _(o: Any, i: int, v: Any) -> None:
-    o.owner.__dict__ = vars(o.owner) | {"a" + str(i): v}
+    o.owner.__dict__ = vars(o.owner) | {"field" + str(i): v}
 
 
 def blit(target: Any, start: int, source: Any, first: int, count: int) -> None:  # @export blit

@@ -74,8 +74,8 @@ struct Violation {
   std::string expected;
   std::string actual;
   std::vector<std::string> reasons;  // why the model expected that
+  std::string frame;                 // tells failures of one rule apart: where a crash was
   Site site{};
-  std::string frame;                     // tells failures of one rule apart: where a crash was
   std::uint64_t step = 0;                // from 1; 0 is before the first
   std::optional<std::size_t> statement;  // its index in the scenario
   std::string output;  // all that the subject printed in that case, or both ends of a great deal

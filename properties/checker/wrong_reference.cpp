@@ -69,7 +69,7 @@ ObjectId Inspector::owner_of(tenure_ref ref, ObjectId other_than) {
 }
 
 void Inspector::wrong_reference(ObjectId expected, tenure_ref actual, Origin origin) {
-  Violation violation{graph_rule_, describe(origin), graph_.describe(expected), "null",
+  Violation violation{graph_rule_, describe(origin), graph_.describe(expected), "null", {},
                       {},          site_of(origin)};
   if (actual != 0 && !is_allocated(actual)) {
     violation.actual = "a dangling reference";

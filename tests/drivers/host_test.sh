@@ -94,7 +94,7 @@ test_a_wrong_payload_is_shrunk_and_asserted() {
   planted 's/^    gc\.collect\(0\)$/    [it.payload.insert(0, it.payload.pop() ^ 1) for it in gc.get_objects() if type(it) is Node and it.payload]/'
   printf 'a = new Object[9]\nb = new object(refs=1, bytes=8)\na[5] = b\nb = null\ngc full\ngc minor\n' >long.gc
   exits 0 tenure shrink long.gc --subject "$copy" --jobs 1 -o short.gc
-  says out '2 statements'
+  says out 'about +byte 0'
   exits 0 tenure export long.gc --subject "$copy" --to python
   says out '^assert set\(bytes_of\(a\[5\]\)\) == \{42\}$'
 }

@@ -24,13 +24,6 @@ bool is_whole_word(std::string_view text, std::size_t at, std::size_t length) {
          (at + length == text.size() || !is_word_part(text[at + length]));
 }
 
-bool mentions(std::string_view text, std::string_view name) {
-  for (std::size_t at = text.find(name); at != nowhere; at = text.find(name, at + 1)) {
-    if (is_whole_word(text, at, name.size())) return true;
-  }
-  return false;
-}
-
 // A letter is no operand as a member's name, or as the prefix of a string.
 Code with_operands(std::string_view body, const Language::Operands& operands) {
   Code code;
@@ -59,7 +52,7 @@ std::size_t end_of_marked(const std::vector<std::string>& lines, std::size_t fir
   }
   const bool is_closed = last != first && last + 1 < lines.size() &&
                          indent_of(lines[last + 1]) == indent &&
-                         lines[last + 1].find(' ', indent) == nowhere;
+                         lines[last + 1].find_first_of(" ([{.=", indent) == nowhere;
   return is_closed ? last + 1 : last;
 }
 
@@ -98,6 +91,13 @@ std::string what_is_needed(const std::vector<std::string>& lines) {
 }
 
 }  // namespace
+
+bool mentions(std::string_view text, std::string_view name) {
+  for (std::size_t at = text.find(name); at != nowhere; at = text.find(name, at + 1)) {
+    if (is_whole_word(text, at, name.size())) return true;
+  }
+  return false;
+}
 
 Code joined(std::initializer_list<Code> parts) {
   Code all;

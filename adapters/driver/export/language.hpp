@@ -41,6 +41,8 @@ class Language {
   std::vector<std::string> source_;
 };
 
+// As a whole word.
+bool mentions(std::string_view text, std::string_view name);
 // One after the other, without those that are empty.
 Code joined(std::initializer_list<Code> parts);
 // In brackets, unless it is safe as an operand.

@@ -40,7 +40,7 @@ class Playing final : public Stage {
     if (op == Op::get_weak_root)
       (has_weak_root_[statement.source] ? met.weak_root.object : met.weak_root.null) = true;
     if (is_soon_ && (op == Op::get_weak_root || op == Op::load_weak || op == Op::load_weak_key))
-      clear_if_dead(graph_.link_of(statement));
+      clear_if_dead(graph_.link_of(statement), Reach(graph_));
     return true;
   }
 
@@ -53,13 +53,14 @@ class Playing final : public Stage {
     for (const auto& [id, finalizer] : graph_.ties().finalizers) {
       if (!live.has(id)) dead.push_back(id);
     }
+    if (dead.empty()) return;
+    graph_.ties().for_each_entry([&](Link link, auto&&...) { clear_if_dead(link, live); });
     for (const ObjectId id : dead) graph_.finalize(id, {});
   }
 
-  void clear_if_dead(Link link) {
+  void clear_if_dead(Link link, const Reach& live) {
     const Entry entry = graph_.ties()[link];
     if (entry.value == null_object) return;
-    const Reach live(graph_);
     const auto is_dead = [&](ObjectId id) { return id != null_object && !live.has(id); };
     if (std::ranges::any_of(graph_.ties().tables.at(link.holder).weak_parts(entry), is_dead))
       graph_.clear(link);

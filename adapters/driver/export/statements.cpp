@@ -248,10 +248,10 @@ Code Writer::copy(const Statement& statement) {
 // Defines a function, and gives its name to `function`.
 Code Writer::with_function(std::string_view syntax, const Code& body, Code& function) {
   function = fmt::format("{}{}", syntax, ++functions_);
-  if (mentioned_.empty()) mention("unused");
-  return language_.syntax(
-      syntax,
-      {{"f", function}, {"all", fmt::to_string(fmt::join(mentioned_, ", "))}, {"body", body}});
+  std::vector<Code> used = mentioned_;
+  std::erase_if(used, [&](const Code& each) { return !mentions(body, each); });
+  const Code all = used.empty() ? function : fmt::to_string(fmt::join(used, ", "));
+  return language_.syntax(syntax, {{"f", function}, {"all", all}, {"body", body}});
 }
 
 Code Writer::finalize(const Statement& statement) {

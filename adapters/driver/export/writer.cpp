@@ -58,8 +58,18 @@ Code Writer::repeat(const Code& counter, std::uint64_t rounds, const Code& body)
 
 Code Writer::program(const Code& body) const {
   Code variables;
-  for (const Code& each : mentioned_)
-    variables = joined({variables, language_.syntax("variable", {{"x", each}})});
+  const std::vector<std::string_view> lines = split(body, '\n');
+  for (const Code& each : mentioned_) {
+    const Code declaration = language_.syntax("variable", {{"x", each}});
+    // Where any assignment declares a variable, the first will do.
+    const auto first = std::ranges::find_if(lines, [&](auto line) { return mentions(line, each); });
+    const Code start = declaration.substr(0, declaration.rfind(null()));
+    if (first == lines.end() || (declaration == assign(each, null()) && first->starts_with(start) &&
+                                 !mentions(first->substr(start.size()), each))) {
+      continue;
+    }
+    variables = joined({variables, declaration});
+  }
   return language_.syntax("program", {{"body", joined({variables, body})}});
 }
 

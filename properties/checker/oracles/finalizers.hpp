@@ -23,6 +23,7 @@ class Finalizers final : public Oracle {
                   "not run",
                   "run",
                   {"the object has been live ever since it got that finalizer"},
+                  {},
                   {graph_[id].number}}};
   }
 
@@ -36,6 +37,7 @@ class Finalizers final : public Oracle {
                     "run",
                     "not run",
                     {"the object was dead when this full collection began"},
+                    {},
                     {graph_[id].number}}};
     }
   }

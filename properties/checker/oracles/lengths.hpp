@@ -19,6 +19,7 @@ class Lengths final : public Oracle {
                   graph_.describe(id),
                   fmt::format("an object of {} references and {} bytes", real.refs, real.bytes),
                   {},
+                  {},
                   scene_.inspector.site_of(scene_.inspector[id].origin)}};
   }
 };

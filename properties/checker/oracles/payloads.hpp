@@ -93,6 +93,7 @@ class Payloads final : public Oracle {
             fmt::format("{:#04x}", std::to_integer<int>(expected)),
             fmt::format("{:#04x}", std::to_integer<int>(actual)),
             {},
+            {},
             {graph_[id].number}};
   }
 

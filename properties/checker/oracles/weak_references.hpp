@@ -124,6 +124,7 @@ class WeakReferences final : public Oracle {
                   graph_.describe(graph_.ties()[link].value),
                   "null",
                   {std::move(why)},
+                  {},
                   site_of(link)}};
   }
   [[noreturn]] void not_cleared(Link link, std::string why) const {
@@ -132,6 +133,7 @@ class WeakReferences final : public Oracle {
                   "null",
                   "not null",
                   {std::move(why)},
+                  {},
                   site_of(link)}};
   }
 };
