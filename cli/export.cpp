@@ -42,6 +42,7 @@ int export_scenario(const Common& common, const ExportArguments& arguments) {
   refuse_to_overwrite(arguments.output, {arguments.file});
   if (arguments.language != "java") return export_by_driver(common, arguments);
   const ScenarioFile file = load_scenario(arguments.file, common);
+  require_exact_policy(file, "export");
   const std::filesystem::path name = arguments.output != "-" ? arguments.output : "Scenario.java";
   deliver(arguments, java::write_program(file.source, file.scenario, name.stem(),
                                          shell_quoted(name.filename().string())));

@@ -46,6 +46,15 @@ Verdict check_file(Worker& worker, const ScenarioFile& file, const std::string& 
   return verdict;
 }
 
+void require_exact_policy(const ScenarioFile& file, std::string_view what) {
+  const Policy& policy = file.scenario.settings.policy;
+  if (!is_g1(policy)) return;
+  throw InputError(fmt::format(
+      "{} needs a policy that says what each step does, and under {} that depends on timing: "
+      "`tenure run` gives a forecast, and with `--subject hotspot-g1` what a live G1 does",
+      what, policy.preset));
+}
+
 void refuse_to_overwrite(const std::optional<std::string>& output,
                          const std::vector<std::string>& inputs) {
   for (const std::string& input : inputs) {

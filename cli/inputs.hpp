@@ -24,6 +24,9 @@ SubjectSpec subject_of(const Common& common);
 // Runs a user's file, and says so if a JVM started with other than what the file asked for.
 Verdict check_file(Worker& worker, const ScenarioFile& file, const std::string& log_path = "");
 
+// Throws InputError if the file has a G1 policy, which gives too little for `what`.
+void require_exact_policy(const ScenarioFile& file, std::string_view what);
+
 // Throws InputError if writing `output` would replace one of `inputs`.
 void refuse_to_overwrite(const std::optional<std::string>& output,
                          const std::vector<std::string>& inputs);

@@ -37,6 +37,8 @@ int run(const Common& common, const RunArguments& arguments) {
   if (common.subject) worker.emplace(subject_of(common));
   const ScenarioFile file =
       load_scenario(arguments.file, common, worker ? worker->profile() : Profile{});
+  if (!worker && arguments.log) require_exact_policy(file, "--log");
+  if (!worker && common.html) require_exact_policy(file, "--html");
   report::Playback playback = worker ? record(*worker, file) : report::Playback{file.scenario};
   playback.java = file.java;
   playback.violation = file.located([&] { return print(playback, arguments); });

@@ -16,6 +16,7 @@ int verify(const Common& common, const VerifyArguments& arguments) {
   }
   refuse_to_overwrite(common.html, {arguments.file, arguments.log});
   const ScenarioFile file = load_scenario(arguments.file, common);
+  require_exact_policy(file, "verify");
   std::optional<report::LogFile> copy;  // the page reads the log again
   Reports reports;
   // What has been read of a pipe is gone, so only a file can be verified after a copy has failed.

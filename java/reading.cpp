@@ -149,7 +149,8 @@ Scenario parse_scenario(const Source& source, const PolicyChoice& policy) {
 
 Reading read_run(const Source& source, const PolicyChoice& policy) {
   Reading reading = parse_text(source, policy);
-  if (reading.java.ends_out_of_memory) find_end(source, reading.scenario, reading.java);
+  if (reading.java.ends_out_of_memory && !is_g1(reading.scenario.settings.policy))
+    find_end(source, reading.scenario, reading.java);
   return reading;
 }
 

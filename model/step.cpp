@@ -5,16 +5,15 @@
 namespace tenure {
 namespace {
 
+constexpr CollectorRow serial_row{serial::find_room,    serial::pause,    serial::system_gc,
+                                  serial::collect_full, serial::latitude, {}};
+
 // In the order of Collector.
 constexpr auto collector_rows = std::to_array<CollectorRow>({
-    {serial::find_room,
-     serial::pause,
-     serial::system_gc,
-     serial::collect_full,
-     serial::latitude,
-     {}},
+    serial_row,
     {parallel::find_room, parallel::pause, parallel::system_gc, parallel::collect_full,
      parallel::latitude, parallel::buffer_size},
+    serial_row,  // G1 has no model, and this is a generator's estimate
 });
 
 std::optional<Space> allocate(const Run& run, const CollectorRow& collector, ObjectId id) {

@@ -16,6 +16,9 @@ enum class Question : std::uint8_t {
   fits_old,
   pretenured,
   half_of_eden,
+  regions_grow,
+  humongous,
+  starts_marking,
   below_threshold,
   fits_to_space,
   promotion_fits,
@@ -65,6 +68,7 @@ enum class Outcome : std::uint8_t {
   placed_in_old,
   out_of_memory,
   pretenuring_ignored,
+  reclaimed_eagerly,
   death_march,  // amount: how far it has come
 
   guarantee_holds,

@@ -177,6 +177,7 @@ class CollectionTeller {
       case Outcome::placed_in_old:
       case Outcome::out_of_memory:
       case Outcome::pretenuring_ignored:
+      case Outcome::reclaimed_eagerly:
       case Outcome::death_march:
       case Outcome::space_closed:
       case Outcome::guarantee_holds:

@@ -84,6 +84,9 @@ class StepTeller {
       case Question::old_below_average:
         if (decision) add(Tone::plain, "nearly full", compared(decision));
         return;
+      case Question::regions_grow:
+      case Question::humongous:
+      case Question::starts_marking:
       case Question::below_threshold:
       case Question::fits_to_space:
       case Question::promotion_fits:

@@ -3,6 +3,7 @@
 
 #include "tenure/java/start_up.hpp"
 #include "tenure/report/explain.hpp"
+#include "tenure/report/g1/story.hpp"
 #include "tenure/scenario/text/characters.hpp"
 #include "tenure/scenario/text/flags.hpp"
 
@@ -79,6 +80,8 @@ void describe_run(const Playback& playback, Lines& lines) {
 }  // namespace
 
 Lines introduce(const Playback& playback) {
+  if (playback.is_forecast() || (playback.profile && playback.profile->has_regions()))
+    return introduce_g1(playback);
   const Settings& settings = playback.scenario.settings;
   const std::string subject = text::harmless(playback.subject, 200);
   Lines lines;

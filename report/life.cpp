@@ -6,6 +6,8 @@
 #include <utility>
 
 #include "tenure/report/explain.hpp"
+#include "tenure/report/g1/foresight.hpp"
+#include "tenure/report/g1/story.hpp"
 #include "tenure/report/mark_word.hpp"
 #include "tenure/report/names.hpp"
 #include "tenure/report/story.hpp"
@@ -24,9 +26,14 @@ struct Choice {
   std::uint64_t held = 0;
 };
 
+void watch_steps(const Playback& playback, const auto& watch) {
+  playback.is_forecast() ? Foresight(playback.scenario, playback.java).run(watch)
+                         : play(playback, watch);
+}
+
 Choice choose_by_number(const Playback& playback, std::uint64_t number) {
   std::uint64_t made = 0;
-  play(playback, [&](const Moment& moment) { made += moment.fresh != null_object ? 1 : 0; });
+  watch_steps(playback, [&](const auto& moment) { made += moment.fresh != null_object ? 1 : 0; });
   if (number >= 1 && number <= made) return {ObjectNumber{number}};
   throw InputError(fmt::format("--why: there is no object #{}: this run makes {}, counted from 1",
                                number, counted(made, "object")));
@@ -52,7 +59,7 @@ Choice choose(const Playback& playback, const std::string& name) {
                                  text::harmless(name), fmt::join(some, ", ")));
   }
   Choice choice;
-  play(playback, [&](const Moment& moment) {
+  watch_steps(playback, [&](const auto& moment) {
     const ObjectNumber held = moment.graph[moment.value(variable)].number;
     if (held == no_number || held == choice.number) return;
     choice.number = held;
@@ -209,6 +216,7 @@ std::optional<Violation> tell_life(const Playback& playback, const std::string& 
   }
   lines.push_back({Tone::plain, 0, "following", std::move(chosen)});
   listen(lines);
+  if (playback.is_forecast()) return tell_g1_story(playback, choice.number, all, listen);
   Life life(playback, choice.number, all, listen);
   return play(playback, [&](const Moment& moment) { life.watch(moment); });
 }

@@ -31,6 +31,8 @@ struct Playback {
   std::optional<Profile> profile;  // of a subject that ran here
   JavaRun java;
 
+  // G1 has no model, so with no log a forecast is all that can be told: see g1/story.hpp.
+  [[nodiscard]] bool is_forecast() const { return !log && is_g1(scenario.settings.policy); }
   // The step at which a violation ends it, or else the scenario's last.
   [[nodiscard]] std::uint64_t last_step() const;
   [[nodiscard]] bool fails_at(std::uint64_t step) const;

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "tenure/report/explain.hpp"
+#include "tenure/report/g1/story.hpp"
 #include "tenure/report/summary.hpp"
 #include "tenure/scenario/text/input.hpp"
 
@@ -28,6 +29,7 @@ std::bitset<outcome_count> outcomes_of(const Trace& trace) {
 
 std::optional<Violation> tell_story(const Playback& playback, bool all, const Listener& listen) {
   listen(introduce(playback));
+  if (playback.is_forecast()) return tell_g1_story(playback, std::nullopt, all, listen);
   Detail detail;
   if (all) detail.most_objects = std::numeric_limits<std::size_t>::max();
   Summary summary;

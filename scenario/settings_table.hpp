@@ -8,7 +8,7 @@
 namespace tenure {
 
 // Whose rules a policy varies. The textbook describes Serial.
-enum class Collector : std::uint8_t { serial, parallel };
+enum class Collector : std::uint8_t { serial, parallel, g1 };
 
 enum class Pretenure : std::uint8_t { above, at_least };
 inline constexpr auto pretenure_variants = std::to_array<Variant>({
@@ -168,6 +168,14 @@ constexpr Policy parallel_policy(std::string_view name, std::uint32_t jdk) {
   return {name, rules, dialect, jdk, Collector::parallel};
 }
 
+// G1's own rules are in model/g1. With Serial's, a generator estimates what a case costs.
+constexpr Policy g1_policy(std::string_view name, std::uint32_t jdk) {
+  const Dialect dialect{jdk == 8 ? 15U : 16U, jdk == 8 ? FlagUse::ignored : FlagUse::obeyed,
+                        jdk <= 21 ? FlagUse::obeyed : FlagUse::refused, jdk > 11};
+  return {name, jdk_25, dialect, jdk, Collector::g1};
+}
+constexpr bool is_g1(const Policy& policy) { return policy.collector == Collector::g1; }
+
 struct PresetRow {
   Policy policy;
   binary::Code code;
@@ -185,6 +193,11 @@ inline constexpr auto preset_rows = std::to_array<PresetRow>({
     {parallel_policy("parallel-17", 17), {8, 3}},
     {parallel_policy("parallel-21", 21), {9, 3}},
     {parallel_policy("parallel-25", 25), {10, 3}},
+    {g1_policy("g1-8", 8), binary::no_code},
+    {g1_policy("g1-11", 11), binary::no_code},
+    {g1_policy("g1-17", 17), binary::no_code},
+    {g1_policy("g1-21", 21), binary::no_code},
+    {g1_policy("g1-25", 25), binary::no_code},
 });
 static_assert(binary::is_well_numbered(preset_rows));
 
@@ -202,6 +215,8 @@ struct Tuning {
   bool adaptive = true;
   std::uint32_t initial_threshold = 7;
   std::uint32_t compaction_interval = 20;
+  std::uint64_t region_bytes = 0;  // 0 leaves it to G1
+  std::uint32_t marking_percent = 45;
 
   bool operator==(const Tuning&) const = default;
 };
@@ -226,6 +241,8 @@ inline constexpr Need needs_padded{
 inline constexpr Need needs_dead_wood{
     [](const Policy& policy) { return policy.rules.dead_wood == DeadWood::on; },
     "it needs the rule dead-wood=on of the hotspot policies"};
+
+constexpr std::uint64_t largest_region = 32 << 20;
 
 // clang-format off
 inline constexpr auto tuning_rows = std::to_array<TuningRow>({
@@ -265,6 +282,12 @@ inline constexpr auto tuning_rows = std::to_array<TuningRow>({
     {.flag = "HeapMaximumCompactionInterval", .field = field_of<&Tuning::compaction_interval, Tuning>,
      .need = needs_parallel,
      .code = {11, 3}, .most_coded = 127, .rank = 11},
+    {.flag = "G1HeapRegionSize", .field = field_of<&Tuning::region_bytes, Tuning>,
+     .form = TuningRow::Form::size, .most = largest_region, .need = {is_g1},
+     .code = binary::no_code, .rank = 20},
+    {.flag = "InitiatingHeapOccupancyPercent", .field = field_of<&Tuning::marking_percent, Tuning>,
+     .most = 100, .need = {is_g1},
+     .code = binary::no_code, .rank = 21},
 });
 // clang-format on
 static_assert(!has_more_members<Tuning>(std::make_index_sequence<tuning_rows.size()>()),

@@ -8,8 +8,8 @@ if(NOT TARGET optional::hotspot)
   return()
 endif()
 
-add_library(tenure_jvm STATIC class_file.cpp exact_subject.cpp jdk.cpp jvm.cpp launch.cpp objects.cpp
-            spaces.cpp vm_structs.cpp warm_up.cpp)
+add_library(tenure_jvm STATIC class_file.cpp exact_subject.cpp headers.cpp jdk.cpp jvm.cpp launch.cpp
+            objects.cpp spaces.cpp vm_structs.cpp warm_up.cpp)
 find_package(Threads REQUIRED)
 target_link_libraries(tenure_jvm PUBLIC
                       optional::hotspot tenure::subject fmt::fmt Threads::Threads ${CMAKE_DL_LIBS})
@@ -18,7 +18,7 @@ tenure_batch(tenure_jvm)
 
 tenure_built_in_subject(hotspot serial_subject.cpp)
 tenure_built_in_subject(hotspot-parallel parallel_subject.cpp)
-tenure_built_in_subject(hotspot-g1 g1_subject.cpp)
+tenure_built_in_subject(hotspot-g1 g1_regions.cpp g1_subject.cpp)
 foreach(name hotspot hotspot-parallel hotspot-g1)
   target_link_libraries(tenure_subject_${name} PRIVATE tenure_jvm)
   tenure_batch(tenure_subject_${name})

@@ -3,13 +3,15 @@
 
 #include <string>
 
+#include "tenure/hotspot/headers.hpp"
 #include "tenure/hotspot/objects.hpp"
 #include "tenure/hotspot/refusal.hpp"
 
 namespace tenure::hotspot {
 
-// A Heap has `jvm` and `objects`, handle() from a tenure_ref to a jobject, and the functions that
-// depend on what its references are: allocate(), get_root(), load() and usage().
+// A reference is an address. A Heap has `jvm`, `objects` and `headers`, handle() from an address to
+// a jobject, and what depends on the collector: allocate(), usage(), is_object(), locate() and
+// snapshot().
 template <class Heap>
 struct Adapter {
   static inline Jdk jdk;
@@ -52,19 +54,25 @@ struct Adapter {
     subject.open = open;
     subject.close = [](void* heap) { delete &of(heap); };  // the JVM ends with the process
     subject.allocate = [](void* heap, tenure_shape shape) { return of(heap).allocate(shape); };
-    subject.get_root = [](void* heap, std::uint32_t slot) { return of(heap).get_root(slot); };
+    subject.get_root = [](void* heap, std::uint32_t slot) {
+      return address_of(of(heap).objects.root(slot));
+    };
     subject.set_root = [](void* heap, std::uint32_t slot, tenure_ref value) {
       of(heap).objects.set_root(slot, of(heap).handle(value));
     };
     subject.load = [](void* heap, tenure_ref object, std::uint32_t index) {
-      return of(heap).load(object, index);
+      return of(heap).headers.reference(of(heap).objects.references_at(object), index);
+    };
+    subject.load_all = [](void* heap, tenure_ref object, std::uint32_t count, tenure_ref* out) {
+      const Address first = of(heap).objects.references_at(object);
+      for (std::uint32_t index = 0; index < count; ++index)
+        out[index] = of(heap).headers.reference(first, index);
     };
     subject.store = [](void* heap, tenure_ref object, std::uint32_t index, tenure_ref value) {
       of(heap).objects.store(of(heap).handle(object), index, of(heap).handle(value));
     };
     subject.payload = [](void* heap, tenure_ref object) {
-      return reinterpret_cast<void*>(
-          of(heap).objects.payload_at(address_of(of(heap).handle(object))));
+      return reinterpret_cast<void*>(of(heap).objects.payload_at(object));
     };
     subject.collect = [](void* heap, tenure_collection) { of(heap).jvm.system_gc(); };
     subject.copy = [](void* heap, tenure_ref source, std::uint32_t source_index, tenure_ref target,
@@ -77,6 +85,13 @@ struct Adapter {
     subject.unlock = on_object<&Objects::unlock>;
     subject.is_locked = on_object<&Objects::is_locked>;
     subject.usage = [](void* heap, tenure_usage* out) { of(heap).usage(*out); };
+    subject.is_object = [](void* heap, tenure_ref ref) { return of(heap).is_object(ref); };
+    subject.locate = [](void* heap, tenure_ref object, tenure_object* out) {
+      *out = of(heap).locate(object);
+    };
+    subject.snapshot = [](void* heap, tenure_object* out, std::size_t capacity) {
+      return of(heap).snapshot(out, capacity);
+    };
     return subject;
   }
 };

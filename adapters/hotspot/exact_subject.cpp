@@ -18,7 +18,7 @@ class ExactHeap {
   ExactHeap(const Jdk& jdk, const tenure_config& config)
       : jvm(jdk, fixed_flags() + config.jvm_flags),
         objects(jvm, config),
-        spaces_(jvm, collector.find_fields(jvm)),
+        spaces_(collector.find_fields(jvm)),
         start_(collector.warm_up(jvm, spaces_, config)) {}
 
   jobject handle(Address object) { return object == 0 ? nullptr : tracked().at(object).weak; }
@@ -30,19 +30,6 @@ class ExactHeap {
     tracked().emplace(address, Tracked{jvm->NewWeakGlobalRef(object), jvm.size_of(object)});
     jvm->DeleteLocalRef(object);
     return address;
-  }
-
-  [[nodiscard]] Address get_root(std::uint32_t slot) const {
-    return address_of(objects.root(slot));
-  }
-
-  Address load(Address object, std::uint32_t index) {
-    return reference(objects.references_at(object), index);
-  }
-
-  void load_all(Address object, std::uint32_t count, tenure_ref* out) {
-    const Address first = objects.references_at(object);
-    for (std::uint32_t index = 0; index < count; ++index) out[index] = reference(first, index);
   }
 
   void usage(tenure_usage& out) const {
@@ -63,7 +50,7 @@ class ExactHeap {
 
   tenure_object locate(Address object) {
     return {object, object, tracked().at(object).size_bytes, spaces_.space_of(object),
-            spaces_.age_of(object)};
+            headers.age_of(object)};
   }
 
   std::size_t snapshot(tenure_object* out, std::size_t capacity) {
@@ -76,6 +63,7 @@ class ExactHeap {
 
   Jvm jvm;
   Objects objects;
+  Headers headers{jvm};
 
  private:
   // A weak reference follows an object without keeping it alive or touching its header.
@@ -84,10 +72,6 @@ class ExactHeap {
     std::uint64_t size_bytes;
   };
   using ByAddress = std::unordered_map<Address, Tracked>;
-
-  [[nodiscard]] Address reference(Address first, std::uint32_t index) const {
-    return spaces_.decompress(read<std::uint32_t>(first + index * sizeof(std::uint32_t)));
-  }
 
   // The objects that are still in the heap, by where they are now.
   ByAddress& tracked() {
@@ -121,16 +105,6 @@ tenure_subject describe_exact(const ExactCollector& its_collector, const char* d
   static const std::string options = fixed_flags() + own_flags(Exact::jdk.version);
   subject.jvm_options = options.c_str();
   subject.claims = TENURE_WHOLE_POLICY;
-  subject.is_object = [](void* heap, tenure_ref ref) { return Exact::of(heap).is_object(ref); };
-  subject.load_all = [](void* heap, tenure_ref object, std::uint32_t count, tenure_ref* out) {
-    Exact::of(heap).load_all(object, count, out);
-  };
-  subject.locate = [](void* heap, tenure_ref object, tenure_object* out) {
-    *out = Exact::of(heap).locate(object);
-  };
-  subject.snapshot = [](void* heap, tenure_object* out, std::size_t capacity) {
-    return Exact::of(heap).snapshot(out, capacity);
-  };
   subject.set_weak_root = [](void* heap, std::uint32_t slot, tenure_ref value) {
     Exact::of(heap).objects.set_weak_root(slot, Exact::of(heap).handle(value));
   };

@@ -1,25 +1,28 @@
-// The subject `hotspot-g1`: a live JVM with the G1 collector, checked for safety and reclamation.
-// Its references are JNI local references, which say nothing of where an object is.
+// The subject `hotspot-g1`: a live JVM with the G1 collector. Its references are addresses: G1
+// marks and frees in its own time, but moves objects only when this thread makes it collect.
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <optional>
+#include <unordered_map>
 #include <utility>
 
 #include "tenure/hotspot/adapter.hpp"
+#include "tenure/hotspot/g1_regions.hpp"
 
 namespace tenure::hotspot {
 namespace {
 
-tenure_ref as_ref(jobject object) { return reinterpret_cast<tenure_ref>(object); }
+// Two threads, so that they race on any machine.
+constexpr const char* g1_options = "-XX:+UseG1GC -XX:ParallelGCThreads=2 ";
 
-// Two threads, so that they race on any machine. G1 takes no SurvivorRatio above its number of
-// regions, which in a small heap are 1M each.
+// G1 takes no SurvivorRatio above its number of regions, which in a small heap are 1M each.
 std::string g1_flags(const tenure_config& config) {
-  const std::uint64_t regions =
-      (config.eden_bytes + 2 * config.survivor_bytes + config.old_bytes) >> 20;
-  return fmt::format("-XX:+UseG1GC -XX:ParallelGCThreads=2 {} -XX:SurvivorRatio={}",
-                     config.jvm_flags,
-                     std::min(config.eden_bytes / config.survivor_bytes, regions));
+  const std::string flags = config.jvm_flags;
+  const std::string ratio = "-XX:SurvivorRatio=";
+  const std::uint64_t asked = std::stoul(flags.substr(flags.rfind(ratio) + ratio.size()));
+  const std::uint64_t heap = config.eden_bytes + 2 * config.survivor_bytes + config.old_bytes;
+  return fmt::format("{}{} {}{}", g1_options, flags, ratio, std::min(asked, heap >> 20));
 }
 
 // On JDK 8, concurrent marking takes a Java lock that these two pass on. Neither allocates.
@@ -32,53 +35,104 @@ class G1Heap {
  public:
   G1Heap(const Jdk& jdk, const tenure_config& config)
       : jvm(jdk, g1_flags(config), threads_for_marking(jdk)), objects(jvm, config) {
-    jvm->PushLocalFrame(0);
+    if (jdk.version != 8) regions_.emplace(jvm, config);
+    warm_up();
   }
 
-  static jobject handle(tenure_ref object) { return reinterpret_cast<jobject>(object); }
+  // A local reference is the address of a word that holds the object's.
+  jobject handle(Address object) {
+    return object == 0 ? nullptr : reinterpret_cast<jobject>(&tracked().at(object).address);
+  }
 
-  tenure_ref allocate(tenure_shape shape) {
+  Address allocate(tenure_shape shape) {
     jobject object = objects.allocate(shape);
-    if (object != nullptr) unfreed_.push_back(jvm->NewWeakGlobalRef(object));
-    return as_ref(object);
-  }
-
-  tenure_ref get_root(std::uint32_t slot) { return as_ref(jvm->NewLocalRef(objects.root(slot))); }
-
-  tenure_ref load(tenure_ref object, std::uint32_t index) {
-    return as_ref(objects.load(handle(object), index));
-  }
-
-  void release() {
-    jvm->PopLocalFrame(nullptr);
-    jvm->PushLocalFrame(0);
+    if (object == nullptr) return 0;
+    const Address address = address_of(object);
+    const std::uint64_t size = jvm.size_of(object);
+    const bool may_go_eagerly =
+        regions_ && shape.kind == TENURE_BYTE_ARRAY && regions_->space_of(address) == TENURE_OLD;
+    jweak weak = may_go_eagerly ? nullptr : jvm->NewWeakGlobalRef(object);
+    // Marking may have freed what was here, with no collection.
+    tracked().insert_or_assign(address, Tracked{address, weak, size});
+    jvm->DeleteLocalRef(object);
+    return address;
   }
 
   void usage(tenure_usage& out) {
     out.minor_collections = jvm.minor_collections() - minors_at_start_;
     out.full_collections = jvm.full_collections() - fulls_at_start_;
-    const std::uint64_t collections = out.minor_collections + out.full_collections;
-    if (std::exchange(collections_, collections) != collections) forget_freed_objects();
-    out.objects = unfreed_.size();
+    out.objects = tracked().size();
     out.footprint_bytes = young_bytes_ + old_bytes_;
+    if (regions_) regions_->describe(out);
+  }
+
+  bool is_object(Address object) { return tracked().contains(object); }
+
+  tenure_object locate(Address object) {
+    return {object, object, tracked().at(object).size_bytes, regions_->space_of(object),
+            headers.age_of(object)};
+  }
+
+  std::size_t snapshot(tenure_object* out, std::size_t capacity) {
+    collections_.reset();
+    std::size_t count = 0;
+    for (const auto& [address, object] : tracked()) {
+      if (count < capacity) out[count++] = locate(address);
+    }
+    return tracked().size();
   }
 
   Jvm jvm;
   Objects objects;
+  Headers headers{jvm};
 
  private:
-  void forget_freed_objects() {
-    std::erase_if(unfreed_, [this](jweak weak) {
-      if (jvm->IsSameObject(weak, nullptr) == JNI_FALSE) return false;
-      jvm->DeleteWeakGlobalRef(weak);
-      return true;
-    });
+  // A weak reference follows an object. It would keep a humongous byte array from eager reclaim, so
+  // that has none, and is found by its region.
+  struct Tracked {
+    Address address;
+    jweak weak;
+    std::uint64_t size_bytes;
+  };
+  using ByAddress = std::unordered_map<Address, Tracked>;
+
+  // Leaves the JVM's own objects in old, and none of them in the age table.
+  void warm_up() {
+    jvm.system_gc();
+    const std::uint64_t minors = jvm.minor_collections();
+    while (minors != 0 && jvm.minor_collections() == minors)
+      jvm->DeleteLocalRef(objects.allocate({TENURE_BYTE_ARRAY, 0, 1 << 16}));
+    if (minors != 0) jvm.system_gc();
+    minors_at_start_ = jvm.minor_collections();
+    fulls_at_start_ = jvm.full_collections();
   }
 
-  std::vector<jweak> unfreed_;
-  std::uint64_t collections_ = 0;
-  std::uint64_t minors_at_start_ = jvm.minor_collections();
-  std::uint64_t fulls_at_start_ = jvm.full_collections();
+  // The objects that are still in the heap, by where they are now.
+  ByAddress& tracked() {
+    const std::uint64_t collections = jvm.minor_collections() + jvm.full_collections();
+    if (std::exchange(collections_, collections) == collections) return tracked_;
+    for (const auto& [before, object] : std::exchange(tracked_, {})) {
+      if (const Address now = address_of(object.weak)) {
+        tracked_.emplace(now, Tracked{now, object.weak, object.size_bytes});
+      } else if (object.weak != nullptr) {
+        jvm->DeleteWeakGlobalRef(object.weak);
+      }
+    }
+    for (const Address array : regions_ ? regions_->humongous_objects() : std::vector<Address>{})
+      tracked_.emplace(array, Tracked{array, nullptr, byte_array_size(array)});
+    return tracked_;
+  }
+
+  static std::uint64_t byte_array_size(Address array) {
+    constexpr Address length_offset = 12;
+    return (length_offset + 4 + read<std::uint32_t>(array + length_offset) + 7) / 8 * 8;
+  }
+
+  std::optional<G1Regions> regions_;
+  ByAddress tracked_;
+  std::optional<std::uint64_t> collections_;  // when that was last brought up to date
+  std::uint64_t minors_at_start_ = 0;
+  std::uint64_t fulls_at_start_ = 0;
   const volatile std::uint64_t& young_bytes_ = jvm.counter("sun.gc.generation.0.capacity");
   const volatile std::uint64_t& old_bytes_ = jvm.counter("sun.gc.generation.1.capacity");
 };
@@ -86,10 +140,16 @@ class G1Heap {
 tenure_subject describe(const char* directory) {
   using G1 = Adapter<G1Heap>;
   tenure_subject subject = G1::describe("hotspot-g1", directory);
-  subject.same = [](void* heap, tenure_ref a, tenure_ref b) {
-    return G1::of(heap).jvm->IsSameObject(G1Heap::handle(a), G1Heap::handle(b)) != JNI_FALSE;
-  };
-  subject.release = [](void* heap) { G1::of(heap).release(); };
+  G1::policy = "g1-" + std::to_string(G1::jdk.version);
+  subject.policy = G1::policy.c_str();
+  static const std::string options = g1_options + own_flags(G1::jdk.version);
+  subject.jvm_options = options.c_str();
+  subject.claims = TENURE_G1_RULES;
+  if (G1::jdk.version == 8) {
+    subject.claims = 0;
+    subject.locate = nullptr;
+    subject.snapshot = nullptr;
+  }
   return subject;
 }
 

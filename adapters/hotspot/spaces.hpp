@@ -18,17 +18,13 @@ struct SpaceFields {
 
 class Spaces {
  public:
-  Spaces(const Jvm& jvm, const SpaceFields& fields);
+  explicit Spaces(const SpaceFields& fields) : fields_(fields) {}
 
   [[nodiscard]] std::uint64_t used(tenure_space space) const;
   [[nodiscard]] std::uint64_t capacity(tenure_space space) const;
   [[nodiscard]] std::uint32_t threshold() const { return read<std::uint32_t>(fields_.threshold); }
 
   [[nodiscard]] tenure_space space_of(Address object) const;
-  [[nodiscard]] std::uint32_t age_of(Address object) const;
-  [[nodiscard]] Address decompress(std::uint32_t reference) const {
-    return reference == 0 ? 0 : base_ + (Address{reference} << shift_);
-  }
 
  private:
   [[nodiscard]] Address get(tenure_space space, Address field) const {
@@ -36,9 +32,6 @@ class Spaces {
   }
 
   SpaceFields fields_;
-  Address displaced_mark_offset_;
-  Address base_;
-  int shift_;
 };
 
 }  // namespace tenure::hotspot

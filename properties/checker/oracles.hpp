@@ -6,6 +6,7 @@
 #include "tenure/properties/checker/oracles/claims/claims.hpp"
 #include "tenure/properties/checker/oracles/extents.hpp"
 #include "tenure/properties/checker/oracles/finalizers.hpp"
+#include "tenure/properties/checker/oracles/g1_claims.hpp"
 #include "tenure/properties/checker/oracles/hashes.hpp"
 #include "tenure/properties/checker/oracles/lengths.hpp"
 #include "tenure/properties/checker/oracles/locks.hpp"
@@ -44,8 +45,9 @@ class OracleList {
   std::tuple<Each...> all_;
 };
 
-using Oracles = OracleList<NewObjects, Lengths, Payloads, Hashes, Locks, Pins, WeakReferences,
-                           Finalizers, RememberedSet, Extents, Precision, UsedBytes, Reclamation,
-                           OwnVerifier, Pacing, LogWriter, Model, Claims, StepViewer, Situations>;
+using Oracles =
+    OracleList<NewObjects, Lengths, Payloads, Hashes, Locks, Pins, WeakReferences, Finalizers,
+               RememberedSet, Extents, Precision, UsedBytes, Reclamation, OwnVerifier, Pacing,
+               LogWriter, Model, Claims, G1Claims, StepViewer, Situations>;
 
 }  // namespace tenure

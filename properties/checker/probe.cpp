@@ -4,6 +4,7 @@ namespace tenure {
 
 Profile probe(Profile probed, const std::function<Verdict(const Scenario&)>& run) {
   if (probed.claims == 0 && (!probed.has_usage || probed.has(TENURE_IS_JVM))) return probed;
+  if (probed.has_regions()) return probed;
   Scenario empty;
   if (probed.policy) empty.settings.policy = *probed.policy;
   if (probed.has(TENURE_IS_JVM)) {

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 
 namespace tenure {
@@ -40,6 +41,10 @@ constexpr std::array<QuestionWording, question_count> questions{{
     {Rule::eden_first, "fits old", "size", "old's free space"},
     {Rule::pretenure, "is pretenured", "size", "the pretenure threshold", of_serial},
     {Rule::eden_first, "is half of Eden", "size", "half of Eden", of_parallel},
+    {Rule::sizing, "calls for larger regions", "a 2,048th of the heap", "the limit", is_g1},
+    {Rule::humongous, "is humongous", "size", "half a region", is_g1},
+    {Rule::pause, "starts marking", "old's regions and this object",
+     "InitiatingHeapOccupancyPercent of the heap", is_g1},
     {Rule::age_threshold, "is below the threshold", "age", "the threshold"},
     {Rule::age_threshold, "fits to-space", "size", "to-space's free space"},
     {Rule::failed_promotion, "promotion fits old", "size", "old's free space"},
@@ -74,6 +79,7 @@ constexpr std::array<OutcomeWording, outcome_count> outcomes{{
     {Rule::eden_first, "allocated in old"},
     {Rule::out_of_memory, "out of memory"},
     {Rule::pretenure, "PretenureSizeThreshold ignored", of_parallel},
+    {Rule::eager_reclaim, "reclaimed eagerly", is_g1},
     {Rule::eden_first, "offered to old in a death march", of_parallel_until_21},
     {Rule::promotion_guarantee, "guaranteed"},
     {Rule::promotion_guarantee, "risked on the average"},
@@ -132,8 +138,22 @@ Rule rule_of(Question question) { return wording(question).rule; }
 Rule rule_of(Outcome outcome) { return wording(outcome).rule; }
 std::string_view name_of(Question question) { return wording(question).name; }
 std::string_view name_of(Outcome outcome) { return wording(outcome).name; }
-bool applies(Question question, const Policy& policy) { return wording(question).applies(policy); }
-bool applies(Outcome outcome, const Policy& policy) { return wording(outcome).applies(policy); }
+
+// G1 is held to only a few.
+bool applies(Question question, const Policy& policy) {
+  using enum Question;
+  constexpr std::array of_g1{regions_grow, humongous, below_threshold, age_passes_target};
+  return is_g1(policy) ? std::ranges::count(of_g1, question) != 0
+                       : wording(question).applies(policy);
+}
+bool applies(Outcome outcome, const Policy& policy) {
+  using enum Outcome;
+  constexpr std::array of_g1{reclaimed_eagerly,    copied,       promoted_by_age,
+                             promoted_by_overflow, stranded,     threshold_lowered,
+                             threshold_at_max,     moved_to_old, age_reset,
+                             age_preserved};
+  return is_g1(policy) ? std::ranges::count(of_g1, outcome) != 0 : wording(outcome).applies(policy);
+}
 
 std::string to_string(const Decision& decision) {
   return to_string(decision, [](std::uint64_t number) { return std::to_string(number); });

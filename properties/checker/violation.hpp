@@ -23,6 +23,9 @@ enum class Rule : std::uint8_t {
   failed_promotion,
   pause,
   full_collection,
+  humongous,
+  eager_reclaim,
+  old_after_full,
   // The invariants.
   no_live_object_lost,
   payload_intact,

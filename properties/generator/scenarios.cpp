@@ -54,8 +54,10 @@ Case generate_case(const Plan& plan, std::uint64_t seed, std::uint64_t index) {
       profile.has(TENURE_IS_JVM) ? 12 : (profile.follows_model() || is_runtime ? 32 : 8);
   Dice dice(Dice(Dice(seed).next() + index).next());
   const bool is_long = plan.sizes != HeapSizes::tiny && index % period == period - 1;
-  Case made =
-      is_long ? generate_long_case(plan, index / period, dice) : generate_short_case(plan, dice);
+  const bool aims_at_g1 = profile.has_regions() && index % 2 == 0;
+  Case made = is_long      ? generate_long_case(plan, index / period, dice)
+              : aims_at_g1 ? generate_g1_case(plan, dice)
+                           : generate_short_case(plan, dice);
   add_reuse(made.scenario, profile);
   return made;
 }

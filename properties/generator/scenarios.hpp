@@ -60,6 +60,8 @@ Settings generate_settings(const Plan& plan, Dice& dice,
 Case generate_short_case(const Plan& plan, Dice& dice, int size = 100);
 // The nth long one of a search, which makes some count large.
 Case generate_long_case(const Plan& plan, std::uint64_t n, Dice& dice);
+// One that is aimed at the boundaries of G1's rules.
+Case generate_g1_case(const Plan& plan, Dice& dice);
 // Case number `index` of a seed. Most are short.
 Case generate_case(const Plan& plan, std::uint64_t seed, std::uint64_t index);
 

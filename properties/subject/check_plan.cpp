@@ -74,6 +74,10 @@ constexpr std::array<CheckRow, check_count> check_rows{{
     {Check::looks, always, nullptr, "the heap after {} step{} (`look off`)"},
     {Check::lapses, always, nullptr,
      "whether {} object{} had lapsed (in a large graph, with many weak reads or finalizers)"},
+    {Check::age_tables, always, nullptr,
+     "G1's threshold in {} step{} (the age table was hidden between two collections)"},
+    {Check::evacuation, always, nullptr,
+     "that no survivor went to old early in {} step{} (free regions may have run out)"},
     {Check::stale_roots, always, nullptr,
      "that {} dead object{} went in a full collection (stale_roots may have held them)"},
     {Check::identity, always, nullptr,
@@ -156,8 +160,14 @@ std::vector<std::string> not_checked(const Profile& profile, const Omissions& om
       lines.push_back(fmt::format(fmt::runtime(row.omission),
                                   fmt::to_string(fmt::group_digits(count)), count == 1 ? "" : "s"));
   }
-  for (std::size_t bit = 0; bit < claim_names.size() && profile.claims != 0; ++bit) {
-    if ((profile.claims >> bit & 1) == 0)
+  if (profile.policy && is_g1(*profile.policy)) {
+    lines.emplace_back(profile.has_regions()
+                           ? "when G1 collects, and what marking frees (they depend on timing)"
+                           : "G1's regions, ages, threshold and eager reclaim (JDK 8 does not "
+                             "export the kinds of its regions)");
+  }
+  for (std::size_t bit = 0; bit < claim_names.size() && !profile.has_regions(); ++bit) {
+    if (profile.claims != 0 && (profile.claims >> bit & 1) == 0)
       lines.push_back(fmt::format("{} (not claimed)", claim_names.at(bit)));
   }
   std::ranges::copy(unused_capabilities(profile), std::back_inserter(lines));

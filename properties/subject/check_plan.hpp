@@ -33,6 +33,8 @@ enum class Check : std::uint8_t {
   looks,
   // These are only ever excused.
   lapses,
+  age_tables,
+  evacuation,
   stale_roots,
   identity,
   footprint,

@@ -210,9 +210,10 @@ Profile profile_of(const tenure_subject* described) {
   if (subject.unavailable != nullptr) {
     throw InputError(fmt::format("subject {} cannot run: {}", subject.name, subject.unavailable));
   }
-  if (subject.claims > TENURE_WHOLE_POLICY || subject.traits >= 2 * TENURE_UNIFORM_PAYLOADS) {
+  const bool has_odd_claims = subject.claims > TENURE_G1_RULES;
+  if (has_odd_claims || subject.traits >= 2 * TENURE_UNIFORM_PAYLOADS) {
     throw InputError(fmt::format("subject {} sets unknown bits in `{}`", subject.name,
-                                 subject.claims > TENURE_WHOLE_POLICY ? "claims" : "traits"));
+                                 has_odd_claims ? "claims" : "traits"));
   }
   check_functions(subject);
   Profile profile{
@@ -247,6 +248,12 @@ Profile profile_of(const tenure_subject* described) {
 }
 
 std::optional<std::string> Profile::obstacle(const Settings& settings) const {
+  if (is_g1(settings.policy) && claims != 0 && !has_regions()) {
+    return fmt::format(
+        "subject {} has no regions, so it cannot be held to policy {}: use `--subject "
+        "hotspot-g1`, or `tenure run` with no subject for a forecast",
+        name, settings.policy.preset);
+  }
   if (!settings.heap || !has(TENURE_IS_JVM)) return std::nullopt;
   return fmt::format(
       "subject {} is a JVM, which cannot be given a `heap` line: size it with -Xmx and -Xmn", name);

@@ -41,6 +41,11 @@ struct Profile {
 
   [[nodiscard]] bool has(std::uint32_t trait) const { return (traits & trait) != 0; }
   [[nodiscard]] bool follows_model() const { return claims == TENURE_WHOLE_POLICY; }
+  [[nodiscard]] bool has_regions() const { return claims == TENURE_G1_RULES; }
+  // With regions. A scenario that names another collector's policy leaves it to its own.
+  [[nodiscard]] const Policy& held_to(const Policy& named) const {
+    return is_g1(named) || !policy ? named : *policy;
+  }
   [[nodiscard]] bool is_precise() const { return has(TENURE_PRECISE) || follows_model(); }
   [[nodiscard]] bool can(Capability capability) const {
     return (capabilities & bit_of(capability)) != 0;

@@ -118,6 +118,11 @@ typedef struct {
   uint32_t pace_percent;
   uint64_t pace_extra;
   uint64_t paced_size; /* of the heap, in the unit that the collector goes by: bytes, objects */
+
+  /* With TENURE_G1_RULES. Then used bytes are whole regions, survivors are in TENURE_FROM, and
+   * humongous objects in TENURE_OLD. Each capacity is the heap's, but TENURE_TO has what the last
+   * young collection let survivors take, and `threshold` is that collection's too. */
+  uint64_t region_bytes;
 } tenure_usage;
 
 typedef struct {
@@ -162,7 +167,8 @@ enum { /* claims: the rules of the policy that the collector is held to */
        TENURE_DYNAMIC_AGE = 1 << 3,
        TENURE_PROMOTION_GUARANTEE = 1 << 4,
        TENURE_SLIDING_OLD = 1 << 5, /* old is a bump space, and a full collection slides in order */
-       TENURE_WHOLE_POLICY = (1 << 6) - 1 /* held to the reference model, byte for byte */
+       TENURE_WHOLE_POLICY = (1 << 6) - 1, /* held to the reference model, byte for byte */
+       TENURE_G1_RULES = 1 << 6 /* alone: what is certain of G1, under a `policy` such as "g1-17" */
 };
 
 /* The rest of these types serve docs/runtimes.md. Each list of named things ends with a NULL name.

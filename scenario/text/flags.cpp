@@ -53,7 +53,7 @@ void check_assumptions(const Flag& flag, std::span<const Assumption> held, const
   const auto found = std::ranges::find(held, flag.name, &Assumption::flag);
   if (found == held.end()) return;
   const Assumption& assumption = *found;
-  const bool parallel = policy.collector == Collector::parallel;
+  const char* collector = collector_names.at(static_cast<std::size_t>(policy.collector));
   const auto number = parse_number(assumption.value);
   if (number ? number == parse_number(flag.value)
              : switch_value(flag) == (assumption.value == "true")) {
@@ -67,10 +67,7 @@ void check_assumptions(const Flag& flag, std::span<const Assumption> held, const
       "{} is outside the model, which covers the {} collector on a fixed heap, with no TLABs, "
       "compressed references and the usual object headers. It can only tell you about a different "
       "run, with -XX:{} in its place",
-      spelling(flag), parallel ? "Parallel" : "Serial",
-      !is_collector ? modelled
-      : parallel    ? "+UseParallelGC"
-                    : "+UseSerialGC"));
+      spelling(flag), collector, is_collector ? fmt::format("+Use{}GC", collector) : modelled));
 }
 
 std::uint64_t value_of(const Flag& flag, const TuningRow& row, const Policy& policy) {
@@ -145,8 +142,8 @@ Overrides apply_flags(const std::vector<Flag>& flags, Settings& settings) {
   for (const Flag& typed : flags) {
     const Flag flag = identify(typed);
     check_assumptions(flag, assumptions, settings.policy);
-    if (parallel) check_assumptions(flag, parallel_assumptions, settings.policy);
-    if (!parallel) check_assumptions(flag, serial_assumptions, settings.policy);
+    check_assumptions(flag, own_assumptions.at(static_cast<std::size_t>(settings.policy.collector)),
+                      settings.policy);
     if (std::ranges::count(sizing_flags, flag.name) > 0) sizing.push_back(flag);
     if (std::ranges::count(machine_flags, flag.name) > 0 && !has_size) {
       flag.fail(fmt::format(

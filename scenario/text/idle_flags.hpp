@@ -135,7 +135,6 @@ constexpr auto idle_flags = std::to_array<std::string_view>({
     "GCTimeRatio",
     "GCTimeLimit",
     "GCHeapFreeLimit",
-    "G1HeapRegionSize",
     "G1ReservePercent",
     "G1NewSizePercent",
     "G1MaxNewSizePercent",
@@ -143,7 +142,6 @@ constexpr auto idle_flags = std::to_array<std::string_view>({
     "G1MixedGCCountTarget",
     "UseStringDeduplication",
     "UseDynamicNumberOfGCThreads",
-    "InitiatingHeapOccupancyPercent",
     "CMSInitiatingOccupancyFraction",
     "UseCMSInitiatingOccupancyOnly",
     "CMSParallelRemarkEnabled",
@@ -195,13 +193,15 @@ struct Assumption {
 };
 
 // What each collector assumes beside those below.
-constexpr std::array<Assumption, 4> serial_assumptions{{
+constexpr std::array<Assumption, 5> serial_assumptions{{
+    {"UseG1GC", "false"},
     {"UseSerialGC", "true"},
     {"UseParallelGC", "false"},
     {"UseParallelOldGC", "false"},
     {"ScavengeBeforeFullGC", "false"},
 }};
-constexpr std::array<Assumption, 7> parallel_assumptions{{
+constexpr std::array<Assumption, 8> parallel_assumptions{{
+    {"UseG1GC", "false"},
     {"UseSerialGC", "false"},
     {"UseParallelGC", "true"},
     {"UseParallelOldGC", "true"},
@@ -210,11 +210,25 @@ constexpr std::array<Assumption, 7> parallel_assumptions{{
     {"InitialSurvivorRatio", "8"},
     {"MinSurvivorRatio", "3"},
 }};
+constexpr std::array<Assumption, 9> g1_assumptions{{
+    {"UseG1GC", "true"},
+    {"UseSerialGC", "false"},
+    {"UseParallelGC", "false"},
+    {"UseParallelOldGC", "false"},
+    {"G1ReservePercent", "10"},
+    {"G1NewSizePercent", "5"},
+    {"G1MaxNewSizePercent", "60"},
+    {"ExplicitGCInvokesConcurrent", "false"},
+    {"ExplicitGCInvokesConcurrentAndUnloadsClasses", "false"},
+}};
+// Both in the order of Collector.
+constexpr std::array<std::span<const Assumption>, 3> own_assumptions{
+    serial_assumptions, parallel_assumptions, g1_assumptions};
+constexpr std::array collector_names{"Serial", "Parallel", "G1"};
 
 constexpr auto assumptions = std::to_array<Assumption>({
     {"UseParNewGC", "false"},
     {"UseConcMarkSweepGC", "false"},
-    {"UseG1GC", "false"},
     {"UseZGC", "false"},
     {"UseShenandoahGC", "false"},
     {"UseEpsilonGC", "false"},

@@ -79,6 +79,7 @@ void SettingsReader::read(Scanner& in) {
     const Policy own = read_policy(in);
     if (!std::exchange(names_policy, true)) settings.policy = own;
   } else if (keyword == "heap") {
+    heap_offset_ = at.offset();
     read_heap(in);
   } else if (keyword == "history") {
     read_history(in);
@@ -128,6 +129,8 @@ void SettingsReader::read_history(Scanner& in) {
 Settings SettingsReader::finish() const {
   Settings whole = settings;
   whole.tuning = default_tuning(whole.policy);
+  if (whole.heap && is_g1(whole.policy))
+    throw Fault{heap_offset_, "G1 has regions, and no spaces for a `heap` line: use -Xmx and -Xmn"};
   apply_flags(flags, whole);
   if (const Bytes old = capacities(whole).old; whole.resident > old) {
     throw Fault{resident_offset_, fmt::format("resident {} does not fit old, which holds {} bytes",

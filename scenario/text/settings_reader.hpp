@@ -34,6 +34,7 @@ class SettingsReader {
   void read_history(Scanner& in);
 
   std::vector<std::string_view> seen_;
+  std::size_t heap_offset_ = 0;
   std::size_t resident_offset_ = 0;
 };
 

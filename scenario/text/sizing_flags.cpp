@@ -52,7 +52,11 @@ void apply_young_size(const Flag* lower, const Flag* upper, Settings& settings) 
   const bool jdk_8 = sizes_as_jdk_8(settings.policy);
   const Flag& flag = lower != nullptr ? *lower : *upper;
   const Bytes size = generation_value(flag);
-  if (lower != nullptr && !jdk_8) {
+  if (is_g1(settings.policy) &&
+      (lower == nullptr || upper == nullptr || size != generation_value(*upper))) {
+    flag.fail(
+        fmt::format("with {} G1 still resizes the young generation: use -Xmn", spelling(flag)));
+  } else if (lower != nullptr && !jdk_8) {
     sizing.young = size;
   } else if (lower != nullptr && lower != upper && size >= sizing.heap) {
     flag.fail(fmt::format("{} leaves no room for old: make it smaller", spelling(flag)));

@@ -1,8 +1,13 @@
-tenure_test(hotspot_test SOURCES differences_test.cpp export_test.cpp live_test.cpp shell.cpp
-            LIBRARIES tenure::properties)
+tenure_test(hotspot_test SOURCES differences_test.cpp export_test.cpp g1_test.cpp live_test.cpp
+            shell.cpp
+            LIBRARIES tenure::properties tenure::report)
 add_dependencies(hotspot_test tenure)
 target_compile_definitions(hotspot_test PRIVATE TENURE_PROGRAM="$<TARGET_FILE:tenure>"
                            TEST_LIBRARIES="${CMAKE_CURRENT_BINARY_DIR}")
+
+add_library(mock_g1 MODULE mock_g1.cpp)
+target_link_libraries(mock_g1 PRIVATE tenure::subject)
+add_dependencies(hotspot_test mock_g1)
 
 if(TARGET tenure_subject_hotspot)
   add_library(dropped_root MODULE dropped_root.cpp)

@@ -7,7 +7,7 @@ namespace tenure {
 
 class UsedBytes final : public Oracle {
  public:
-  explicit UsedBytes(Scene& scene) : Oracle(scene, Check::policy) {}
+  explicit UsedBytes(Scene& scene) : Oracle(scene, Check::policy, !scene.profile.has_regions()) {}
 
   void looked(const Look& look) override {
     if (look.after == Collection::minor) check_emptied(look);

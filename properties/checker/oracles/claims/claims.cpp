@@ -9,7 +9,8 @@ namespace tenure {
 
 Claims::Claims(Scene& scene)
     : Oracle(scene, Check::policy,
-             scene.config.collector != Collector::parallel || !scene.profile.follows_model()),
+             !scene.profile.has_regions() &&
+                 (scene.config.collector != Collector::parallel || !scene.profile.follows_model())),
       claims_(scene.profile.claims & scene.options.claims.value_or(~0U)) {}
 
 void Claims::started() {
