@@ -1,6 +1,7 @@
 #include "requests.hpp"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <utility>
 
@@ -47,6 +48,7 @@ std::vector<std::string> Requests::await(std::size_t calls) {
     on_finalizer(*number);
     end_serving();
   }
+  if (line == "ready") _exit(0);  // as the child that had this case has done
   if (!line.starts_with("= ") && line != "=") garbled("an answer", line);
   std::vector<std::string> results;
   for (std::size_t start = std::min<std::size_t>(2, line.size()), end = 0; end < line.size();

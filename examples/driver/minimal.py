@@ -69,7 +69,7 @@ def _(i: int, j: int, n: int) -> str:
 
 def call(text: str) -> str:
     number, *words = text.split()
-    given = {word[0]: int(word[1:]) for word in words}
+    given = {word[0]: int(word[1:]) for word in words if word != "c1"}
     target, asked, times = given.pop("x", 0), given.pop("q", 0), given.pop("t", 1)
     operands = [slots[n] if letter in "ovk" else n for letter, n in given.items()]
     for _ in range(times):

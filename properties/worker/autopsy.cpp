@@ -86,7 +86,8 @@ Violation death_by(int status, const std::vector<Frame>& frames, std::string_vie
   }
 
   Violation violation = unfinished_step(Rule::crash, cause, frames);
-  if (cause == "the driver gave an impossible answer") violation.rule = Rule::contract;
+  if (cause == "the driver gave an impossible answer")
+    return {Rule::contract, "the subject", "what docs/drivers.md allows", *report, {}, cause};
   violation.frame = frames.empty() ? cause : cause + " " + place_of(frames);
   for (const std::string& line : shown)
     violation.reasons.push_back("it printed: " + line.substr(0, 300));
