@@ -213,7 +213,7 @@ declare("type doubles bytes bytes=65536", (n) => {
 declare("type shared_buffer bytes", (n) => {
   return new Uint8Array(new SharedArrayBuffer(n));
 });
-const hasResizableBuffers = "resize" in ArrayBuffer.prototype;
+const hasResizableBuffers = Boolean(ArrayBuffer.prototype.resize);
 if (hasResizableBuffers) {
   declare("type resizable_buffer bytes bytes=65536", (n) => {
     return new Uint8Array(new ArrayBuffer(n, { maxByteLength: 65536 }));
@@ -518,7 +518,12 @@ async function step(tasks) { // @export step
 }
 
 // V8 reads these flags anew in each collection. It crashes if those of its threads change.
-const setFlag = (name, on) => v8.setFlagsFromString(`--${on ? "" : "no-"}${name}`); // @export setFlag
+function setFlag(name, on) { // @export setFlag
+  v8.setFlagsFromString(`--${on ? "" : "no-"}${name}`);
+}
+const usualFlags =
+  "--no-gc-global --compact --no-compact-on-every-full-gc --compact-with-stack --page-promotion " +
+  "--page-promotion-threshold=70 --parallel-scavenge --parallel-compaction";
 
 if (isNode) {
   declare("minor", () => {
@@ -569,12 +574,7 @@ if (isNode) {
   declare("knob parallel_compaction 0..1", (n) => {
     setFlag("parallel-compaction", n);
   });
-  resets.push(() =>
-    v8.setFlagsFromString(
-      "--no-gc-global --compact --no-compact-on-every-full-gc --compact-with-stack --page-promotion " +
-        "--page-promotion-threshold=70 --parallel-scavenge --parallel-compaction",
-    ),
-  );
+  resets.push(() => v8.setFlagsFromString(usualFlags));
   resets.push(() => measuring && step(Infinity));
 }
 
@@ -706,6 +706,7 @@ syntax null null
 syntax true true
 syntax variable let <x> = null;
 syntax assign <x> = <v>;
+syntax statement <v>;
 syntax discard <v>;
 syntax same <o> === <v>
 syntax differs <o> !== <v>

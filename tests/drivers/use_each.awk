@@ -40,7 +40,7 @@ $1 == "new" || $1 == "type" {
 $1 == "way" {
   make("a", option("holders", "any"))
   make("b", option("values", "any"))
-  print "a[0] = b via " $2
+  print "a[0] = " (option("values") == "null" ? "null" : "b") " via " $2
 }
 $1 == "copy" { print "copy t[1] t[0] 1" }
 $1 == "resize" { make("a", option("holders", "any")); print "resize a 2" }
