@@ -20,7 +20,8 @@ std::string claim_in_words(const CheckResults& results, const Exhaustive& claim)
                                   counted(*claim.depth, "statement"),
                                   results.ignored_cases() != 0 ? "passed or was ignored" : "passed",
                                   grouped(claim.scenarios));
-  if (claim.found_shortest) return words + " So the case that failed is a shortest one.";
+  if (claim.found_shortest)
+    return words + " So the case that failed, before it was shrunk, is a shortest one.";
   if (claim.depth == claim.asked_depth) return words;
   return words + fmt::format(" The search did not finish depth {}.", claim.asked_depth);
 }

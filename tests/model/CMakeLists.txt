@@ -3,14 +3,15 @@ tenure_test(model_test SOURCES hidden_order_test.cpp lazy_unlock_test.cpp model_
 
 tenure_test(proof_test SOURCES proof_test.cpp LIBRARIES tenure::proof)
 
-# The whole model once more, with faults in its rules. The linker then leaves the real one out.
-set(rules model/serial/rules.cpp)
-add_custom_command(OUTPUT faulty_rules.cpp DEPENDS ${PROJECT_SOURCE_DIR}/${rules} five-faults.patch VERBATIM
-                   COMMAND patch --silent --force --fuzz=0 --output=faulty_rules.cpp
-                           ${PROJECT_SOURCE_DIR}/${rules} ${CMAKE_CURRENT_SOURCE_DIR}/five-faults.patch)
-get_target_property(model_sources tenure_model SOURCES)
-list(REMOVE_ITEM model_sources ${PROJECT_SOURCE_DIR}/${rules})
-add_library(faulty_model OBJECT ${model_sources} faulty_rules.cpp)
+# A copy of the whole model with planted faults. The linker then leaves the real one out.
+get_target_property(originals tenure_model SOURCES)
+string(REPLACE ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR}/faulty copies "${originals}")
+add_custom_command(
+  OUTPUT ${copies} DEPENDS ${originals} faults.patch VERBATIM
+  COMMAND ${CMAKE_COMMAND} -E copy_directory ${PROJECT_SOURCE_DIR}/model faulty/model
+  COMMAND patch --silent --force --fuzz=0 --strip=1 --no-backup-if-mismatch --directory=faulty
+          --input=${CMAKE_CURRENT_SOURCE_DIR}/faults.patch)
+add_library(faulty_model OBJECT ${copies})
 target_link_libraries(faulty_model PRIVATE tenure::model)
 target_compile_options(faulty_model PRIVATE -O1)
 set_target_properties(faulty_model PROPERTIES EXPORT_COMPILE_COMMANDS OFF UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
