@@ -26,6 +26,11 @@ void set_mode(std::uint32_t value) {
   GC_enable_incremental();
 }
 
+// Boehm counts the calls.
+void set_disabled(bool is_disabled) {
+  if (is_disabled != (GC_is_disabled() != 0)) is_disabled ? GC_disable() : GC_enable();
+}
+
 std::uint64_t polls_left = 0;
 
 }  // namespace
@@ -60,8 +65,7 @@ void set_knob(void* context, std::uint32_t knob, std::uint32_t value) {
       heap.finalizer_order = value;
       return;
     case collector:
-      if (number != GC_is_disabled()) number != 0 ? GC_disable() : GC_enable();
-      return;
+      return set_disabled(value != 0);
   }
 }
 
@@ -90,7 +94,7 @@ void step(void* /*heap*/, std::uint32_t work) {
     if (GC_is_incremental_mode() == 0) {
       GC_try_to_collect([] { return polls_left-- == 0 ? 1 : 0; });
     } else {
-      while (GC_collect_a_little() != 0 && --polls_left != 0) continue;
+      while (GC_collect_a_little() != 0 && GC_is_disabled() == 0 && --polls_left != 0) continue;
     }
   });
 }
@@ -98,9 +102,9 @@ void step(void* /*heap*/, std::uint32_t work) {
 // Boehm would ignore the request while it is disabled.
 void collect(void* /*heap*/, tenure_collection /*kind*/) {
   const bool is_disabled = GC_is_disabled() != 0;
-  if (is_disabled) GC_enable();
+  set_disabled(false);
   on_clean_stack([] { GC_gcollect(); });
-  if (is_disabled) GC_disable();
+  if (is_disabled) set_disabled(true);
 }
 
 bool add_finalizer(void* context, tenure_ref object, std::uint64_t token) {
