@@ -1,24 +1,9 @@
 #include "tenure/java/program_end.hpp"
 
-#include <fmt/format.h>
-
-#include "tenure/java/real_jvm.hpp"
-#include "tenure/model/serial/rules.hpp"
 #include "tenure/properties/checker/machine.hpp"
-#include "tenure/scenario/input_error.hpp"
 
 namespace tenure::java {
 namespace {
-
-// A TLAB is a piece of Eden that one thread allocates from, with no pretenuring test. It is at most
-// a fiftieth of Eden. A collection takes it away, and the next is made to fit any object.
-bool escapes_pretenuring(const Machine& model, Shape shape, bool has_lost_tlab) {
-  const Bytes size = model.graph().layout().size_of(shape);
-  const Bytes room = has_lost_tlab ? free_bytes(model.config(), model.heap(), Space::eden)
-                                   : model.config().capacities.eden / 50;
-  Trace unused;
-  return size <= room && serial::pretenure(model.config(), null_object, size, unused);
-}
 
 // A loop that is cut keeps its whole rounds, and the start of the last one follows it.
 std::vector<Statement> first_steps(std::span<const Statement> rest, std::uint64_t steps) {
@@ -40,26 +25,15 @@ std::vector<Statement> first_steps(std::span<const Statement> rest, std::uint64_
 
 }  // namespace
 
-void find_end(const Source& source, Scenario& scenario, JavaRun& run) {
+void find_end(Scenario& scenario, JavaRun& run) {
   Machine model(scenario);
   model.drop_reasons();
   Cursor cursor(scenario.statements);
-  bool has_lost_tlab = false;
   while (!model.refused()) {
     const Statement* statement = cursor.next();
     if (statement == nullptr || model.graph().obstacle(*statement)) return;  // the run says why
     if (!is_step(statement->op)) continue;
-    if (run.asks_jvm && run.has_tlabs && statement->op == Op::allocate &&
-        escapes_pretenuring(model, statement->shape, has_lost_tlab)) {
-      throw InputError(message_at(
-          source, statement->line,
-          fmt::format("a TLAB (a thread's own piece of Eden) takes this object before pretenuring "
-                      "is asked: add -XX:-UseTLAB, {}",
-                      or_name_a_policy)));
-    }
     model.step(*statement);
-    has_lost_tlab =
-        model.collected() || (has_lost_tlab && !model.trace().has(Outcome::placed_in_eden));
   }
   std::vector<Statement>& statements = scenario.statements;
   run.ended_at = statements[cursor.index()].line;

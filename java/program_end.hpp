@@ -5,8 +5,7 @@
 
 namespace tenure::java {
 
-// Cuts the scenario off where an OutOfMemoryError ends the program, and notes the line. Throws
-// InputError at an object that the model pretenures and a TLAB would take.
-void find_end(const Source& source, Scenario& scenario, JavaRun& run);
+// Cuts the scenario off where an OutOfMemoryError ends the program, and notes the line.
+void find_end(Scenario& scenario, JavaRun& run);
 
 }  // namespace tenure::java

@@ -3,6 +3,7 @@
 #include "tenure/java/listing/comment_flags.hpp"
 #include "tenure/java/program_end.hpp"
 #include "tenure/java/real_jvm.hpp"
+#include "tenure/java/start_up.hpp"
 #include "tenure/scenario/text/flag_values.hpp"
 #include "tenure/scenario/text/settings_reader.hpp"
 #include "tenure/scenario/text/statement_reader.hpp"
@@ -55,7 +56,10 @@ bool skip_surroundings(Scanner& in) {
 class MixtureReader {
  public:
   MixtureReader(std::string_view plain, const PolicyChoice& policy)
-      : plain_(plain), head_(policy), program_(plain, scenario_) {}
+      : plain_(plain),
+        may_have_tlabs_(policy.may_have_tlabs),
+        head_(policy),
+        program_(plain, scenario_) {}
 
   Scenario read(JavaRun& run) && {
     Scanner in(plain_);
@@ -77,6 +81,10 @@ class MixtureReader {
     }
     scenario_.settings = head_.finish();
     run = run_of(scenario_.settings);
+    const bool tlabs_by_default =
+        run.asks_jvm && may_have_tlabs_ && find_flag(head_.flags, {"UseTLAB"}) == nullptr;
+    if (tlabs_by_default || (run.from_java && scenario_.settings.tuning.use_tlab))
+      start_like_java(scenario_.settings);
     return std::move(scenario_);
   }
 
@@ -118,7 +126,6 @@ class MixtureReader {
     const auto* metaspace = small_metaspace(head_.flags);
     return {.from_java = from_java || java_.listing,
             .asks_jvm = asks_jvm,
-            .has_tlabs = find_flag(head_.flags, {"UseTLAB"}) == nullptr,
             .ends_out_of_memory =
                 asks_jvm || java_.listing || (exits != nullptr && switch_value(*exits)),
             .left_out = metaspace != nullptr ? spelling(*metaspace) : "",
@@ -126,6 +133,7 @@ class MixtureReader {
   }
 
   std::string_view plain_;
+  bool may_have_tlabs_;
   Scenario scenario_;
   text::SettingsReader head_;
   text::Program program_;
@@ -150,7 +158,7 @@ Scenario parse_scenario(const Source& source, const PolicyChoice& policy) {
 Reading read_run(const Source& source, const PolicyChoice& policy) {
   Reading reading = parse_text(source, policy);
   if (reading.java.ends_out_of_memory && !is_g1(reading.scenario.settings.policy))
-    find_end(source, reading.scenario, reading.java);
+    find_end(reading.scenario, reading.java);
   return reading;
 }
 

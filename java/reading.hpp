@@ -8,8 +8,7 @@ namespace tenure {
 // What a text says of a run on a real JVM.
 struct JavaRun {
   bool from_java = false;
-  bool asks_jvm = false;  // it names no policy, so the answer must be the JVM's
-  bool has_tlabs = false;
+  bool asks_jvm = false;            // it names no policy, so the answer must be the JVM's
   bool ends_out_of_memory = false;  // at the first allocation that fails
   std::string left_out;             // a flag that would change a JVM's answer, and not the model's
   Bytes garbage_of_prints = 0;

@@ -7,30 +7,22 @@ namespace tenure::java {
 
 // Whether some JDK can be given these settings.
 bool has_jvm(const Settings& settings);
-// Of one of the hotspot policies.
-int jdk_of(const Policy& policy);
-// With these, that JDK does what the model does. The settings have no `heap` line.
-std::string options_for(const Settings& settings);
+// With these, the policy's JDK does what the model does. The settings have no `heap` line.
+std::string options_for(Settings settings);
 
-// What a JVM has put in its heap when `main` starts, roughly.
+// What a JVM has put in its heap when `main` starts.
 struct StartUp {
   Bytes in_old;
-  std::uint32_t live_kib;  // in Eden, as is the garbage
+  Bytes live;  // in Eden, as is the garbage
   Bytes garbage;
-  std::string_view words;
 };
-StartUp start_up_of(const Policy& policy);
+StartUp least_start_up(const Settings& settings);
 
-struct Ending {
-  std::uint64_t minor_collections;
-  std::uint64_t full_collections;
-  bool out_of_memory;
-  By<Variable, std::optional<Space>> spaces;
+// Turns TLABs on, and starts the thread with one, after as much garbage as start-up puts in Eden.
+void start_like_java(Settings& settings);
 
-  bool operator==(const Ending&) const = default;
-};
-
-// How the run ends on the model, and how it may end after a real JVM's start-up.
-std::pair<Ending, Ending> endings_of(const Scenario& scenario, const JavaRun& run);
+// Runs the scenario again from the least and from the most that start-up leaves, and returns what
+// ends otherwise in one of those runs, such as "2 minor collections". Empty if both end as it does.
+std::vector<std::string> start_up_changes(const Scenario& scenario, const JavaRun& run);
 
 }  // namespace tenure::java

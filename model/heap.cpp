@@ -58,6 +58,7 @@ Heap::Heap(const Settings& settings) : threshold(Config(settings).first_threshol
   for (std::vector<Cell>& space : cells.values) space.reserve(32);
   used[Space::old] = settings.resident;
   for (const Bytes promoted : settings.history) promotions.sample(promoted, settings.tuning);
+  if (settings.tuning.use_tlab) start_tlab(Config(settings), *this, settings.startup);
 }
 
 Marks Heap::occupants(std::size_t slots) const {

@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "tenure/model/tlab.hpp"
 #include "tenure/scenario/graph.hpp"
 #include "tenure/scenario/observation.hpp"
 #include "tenure/scenario/settings.hpp"
@@ -63,6 +64,7 @@ struct Heap {
   BySpace<Bytes> used;
   std::uint32_t threshold;
   Promotions promotions;
+  Tlab tlab;
   // Serial: the last full collection left so little room that allocation may fall through to other
   // spaces. HotSpot 8 to 21 call it "incremental collection failed", and 25 "almost full".
   bool tight = false;

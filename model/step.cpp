@@ -16,13 +16,25 @@ constexpr auto collector_rows = std::to_array<CollectorRow>({
     serial_row,  // G1 has no model, and this is a generator's estimate
 });
 
+bool tlab_takes(const Run& run, const Cell& object) {
+  if (!allocate_in_tlab(run.config, run.heap, object, run.trace)) return false;
+  Trace unread{.wanted = false};
+  if (serial::pretenure(run.config, object.id, object.size, unread)) {
+    run.trace.note(Outcome::pretenuring_ignored, object.id);
+  }
+  return true;
+}
+
 std::optional<Space> allocate(const Run& run, const CollectorRow& collector, ObjectId id) {
-  const std::optional<Space> space = collector.find_room(run, id);
+  const Cell object{.id = id, .size = run.graph[id].size};
+  const bool in_tlab = run.config.tuning.use_tlab && tlab_takes(run, object);
+  const std::optional<Space> space = in_tlab ? Space::eden : collector.find_room(run, id);
   if (!space) {
     run.trace.note(Outcome::out_of_memory, id);
     return std::nullopt;
   }
-  run.heap.place(*space, {.id = id, .size = run.graph[id].size});
+  if (!in_tlab) run.heap.place(*space, object);
+  run.heap.tlab.allocated += object.size;
   const Outcome young = space == Space::eden ? Outcome::placed_in_eden : Outcome::placed_in_from;
   run.trace.note(space == Space::old ? Outcome::placed_in_old : young, id);
   return space;

@@ -10,6 +10,9 @@
 namespace tenure {
 
 enum class Question : std::uint8_t {
+  fits_tlab,
+  tlab_is_kept,
+  new_tlab_fits,
   fits_eden,
   larger_than_eden,
   fits_from,

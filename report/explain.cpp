@@ -53,6 +53,18 @@ class StepTeller {
       }
     };
     switch (decision.question) {
+      case Question::fits_tlab:
+        room_ = compared(decision);
+        if (!decision) add(Tone::plain, "TLAB", "no room: " + room_);
+        return;
+      case Question::tlab_is_kept:
+        return add(Tone::plain, "",
+                   (decision ? "but kept, and the object goes outside: " : "and given up: ") +
+                       compared(decision));
+      case Question::new_tlab_fits:
+        room_ = "a new TLAB is made to fit the object";
+        if (!decision) add(Tone::plain, "new TLAB", "no room: " + compared(decision));
+        return;
       case Question::pretenured:
         if (decision) return add(Tone::old, "pretenure", compared(decision, header));
         return add(Tone::plain, "pretenure", "no: " + compared(decision));
@@ -107,7 +119,10 @@ class StepTeller {
     } else if (event.outcome == Outcome::to_space_not_empty) {
       add(Tone::plain, "guarantee", "refused: to-space still holds " + exact(event.amount));
     } else if (event.outcome == Outcome::pretenuring_ignored) {
-      add(Tone::plain, "pretenure", "no: Parallel ignores PretenureSizeThreshold");
+      add(Tone::plain, "pretenure",
+          moment_.config.collector == Collector::parallel
+              ? "no: Parallel ignores PretenureSizeThreshold"
+              : "no: PretenureSizeThreshold applies only outside a TLAB");
     } else if (event.outcome == Outcome::death_march) {
       add(Tone::old, "death march",
           "but old is tried first, since the last collection left Eden too full");
@@ -207,8 +222,8 @@ Line heading(const Moment& moment) {
 bool is_eventful(const Moment& moment) {
   const Space usual = moment.insight() == Insight::objects ? Space::old : Space::eden;
   return moment.collected || moment.disputed || moment.fails() ||
-         !moment.graph.ties().notices.empty() || !runtime_news(moment.statement.op).empty() ||
-         reads_weakly(moment.statement.op) ||
+         moment.trace.has(Outcome::pretenuring_ignored) || !moment.graph.ties().notices.empty() ||
+         !runtime_news(moment.statement.op).empty() || reads_weakly(moment.statement.op) ||
          (moment.seen != nullptr && moment.seen->out_of_memory) ||
          (moment.fresh != null_object && moment.placed != usual);
 }

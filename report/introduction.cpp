@@ -10,34 +10,13 @@
 namespace tenure::report {
 namespace {
 
-// How the run would end otherwise, if at all, after a real JVM's start-up.
-std::vector<std::string> start_up_changes(const Scenario& scenario, const JavaRun& run) {
-  constexpr std::size_t most_told = 6;
-  const auto [clean, real] = java::endings_of(scenario, run);
-  std::vector<std::string> changes;
-  if (real.out_of_memory && !clean.out_of_memory) changes.emplace_back("an OutOfMemoryError");
-  if (real.minor_collections != clean.minor_collections) {
-    changes.push_back(counted(real.minor_collections, "minor collection"));
-  }
-  if (real.full_collections != clean.full_collections) {
-    changes.push_back(counted(real.full_collections, "full collection"));
-  }
-  for (Variable variable{}; variable != scenario.variables.limit(); ++variable) {
-    const std::optional<Space> space = real.spaces[variable];
-    if (space == clean.spaces[variable] || changes.size() == most_told) continue;
-    changes.push_back(fmt::format("{} in {}", scenario.variables[variable],
-                                  space ? title_of(*space) : "no space"));
-  }
-  return changes;
-}
-
 std::string java_line(const Playback& playback) {
   const Settings& settings = playback.scenario.settings;
   if (playback.profile && !playback.profile->jvm_options.empty())
-    return format_flags(settings) + ' ' + playback.profile->jvm_options;
+    return playback.profile->jvm_options + ' ' + format_flags(settings);
   if (settings.heap) return "none: a JVM cannot be given a `heap` line";
   if (!java::has_jvm(settings)) return "none: no JVM follows this policy";
-  return fmt::format("{} (JDK {})", java::options_for(settings), java::jdk_of(settings.policy));
+  return fmt::format("{} (JDK {})", java::options_for(settings), settings.policy.jdk);
 }
 
 // The options of a JVM that would run it, and the state that it starts from.
@@ -54,21 +33,25 @@ void describe_run(const Playback& playback, Lines& lines) {
       say("",
           fmt::format("without {}, with which a JVM also collects for its classes", run.left_out));
     }
-    if (is_live) {
+    if (settings.startup != 0) {
+      say("start", fmt::format("a TLAB, and {} of garbage in Eden for the JVM's own objects",
+                               rounded(settings.startup)));
+    } else if (is_live) {
       say("start", "an empty Eden: full collections have packed the JVM's own objects into old");
     } else if (settings.resident != 0) {
       say("start", "an empty Eden, and only the resident bytes in old");
     } else if (!run.from_java && !java::has_jvm(settings)) {
       say("start", "an empty heap");
     } else {
-      say("start", fmt::format("an empty heap; `java` starts with {}",
-                               java::start_up_of(settings.policy).words));
+      const java::StartUp least = java::least_start_up(settings);
+      say("start", fmt::format("an empty heap; `java` starts with {} or more of its own",
+                               rounded(least.in_old + least.live + least.garbage)));
     }
   }
   if (run.from_java && !playback.log && settings.resident == 0) {
-    const std::vector<std::string> changes = start_up_changes(playback.scenario, run);
+    const std::vector<std::string> changes = java::start_up_changes(playback.scenario, run);
     if (!changes.empty()) {
-      say("", fmt::format("from that start, this run may end differently: {}",
+      say("", fmt::format("after a real start-up, this run may end differently: {}",
                           fmt::join(changes, ", ")));
     }
   }

@@ -33,7 +33,7 @@ bool is_means(const Statement& statement) {
 // Shows each moment to the watcher, and then makes it the past.
 struct Player {
   Player(const Scenario& scenario, const Watcher& watcher) : watch(watcher) {
-    past.used[Space::old] = scenario.settings.resident;
+    past.used = Heap(scenario.settings).used;
     past.roots.resize(scenario.variables.size());
   }
 

@@ -17,16 +17,13 @@ namespace {
 
 // The rule table, with the rows that these policies have.
 std::string format_table(const Tally& tally, const std::vector<Policy>& policies) {
-  const auto in_play = [&](auto row) {
-    return std::ranges::any_of(policies, [row](const Policy& each) { return applies(row, each); });
-  };
   constexpr std::string_view row = "{:21}{:26}{:>12}{:>12}{:>12}{:>12}\n";
   std::string table =
       fmt::format(row, "rule", "comparison", "no", "barely no", "barely yes", "yes");
   for (std::size_t i = 0; i < question_count; ++i) {
     const auto question = static_cast<Question>(i);
     const Tally::Sides& sides = tally.questions[i];
-    if (!in_play(question)) continue;
+    if (!in_play(question, tally, policies)) continue;
     table += fmt::format(row, name_of(rule_of(question)), name_of(question), grouped(sides[0]),
                          grouped(sides[1]), grouped(sides[2]), grouped(sides[3]));
   }
@@ -34,7 +31,7 @@ std::string format_table(const Tally& tally, const std::vector<Policy>& policies
   table += "\n" + fmt::format(short_row, "rule", "outcome", "times");
   for (std::size_t i = 0; i < outcome_count; ++i) {
     const auto outcome = static_cast<Outcome>(i);
-    if (!in_play(outcome)) continue;
+    if (!in_play(outcome, tally, policies)) continue;
     table += fmt::format(short_row, name_of(rule_of(outcome)), name_of(outcome),
                          grouped(tally.outcomes[i]));
   }

@@ -30,11 +30,6 @@ std::string exact(Bytes bytes) {
   return bytes < 10 * kib ? grouped(bytes) : fmt::format("{} ({})", grouped(bytes), rounded(bytes));
 }
 
-std::string_view title_of(Space space) {
-  constexpr BySpace<std::string_view> titles{{"Eden", "from-space", "to-space", "old"}};
-  return titles[space];
-}
-
 std::string title_of(Shape shape) {
   if (shape.kind != Kind::byte_array) return to_string(shape);
   return fmt::format("byte[{}]", text::format_size(shape.bytes));

@@ -19,7 +19,6 @@ std::string rounded(Bytes bytes);
 // "512", "4,194,320 (4M)"
 std::string exact(Bytes bytes);
 // "Eden", "from-space", "to-space", "old"
-std::string_view title_of(Space space);
 // "byte[2M]"
 std::string title_of(Shape shape);
 

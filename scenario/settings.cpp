@@ -72,6 +72,10 @@ std::uint64_t most_of(const TuningRow& row, const Policy& policy) {
   return row.policy_most != nullptr ? policy.dialect.*row.policy_most : row.most;
 }
 
+Bytes most_startup(const Settings& settings) {
+  return settings.tuning.use_tlab && !settings.heap ? capacities(settings).eden / 2 : 0;
+}
+
 bool is_valid(const Settings& settings) {
   const Capacities sizes = capacities(settings);
   const auto is_size = [](Bytes bytes) {
@@ -85,7 +89,7 @@ bool is_valid(const Settings& settings) {
   return std::min({sizes.eden, sizes.survivor, sizes.old}) > 0 && is_size(sizes.eden) &&
          is_size(sizes.survivor) && is_size(sizes.old) && is_size(sizes.total()) &&
          is_size(settings.resident) && settings.resident <= sizes.old &&
-         std::ranges::all_of(tuning_rows, in_range) &&
+         settings.startup <= most_startup(settings) && std::ranges::all_of(tuning_rows, in_range) &&
          (!tuning.never_tenure || tuning.max_threshold > max_age);
 }
 

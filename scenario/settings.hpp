@@ -52,6 +52,7 @@ struct Settings {
   Tuning tuning;
   Bytes resident = 0;
   std::vector<Bytes> history;
+  Bytes startup = 0;  // garbage that the thread has allocated, so that it starts with a TLAB
 
   bool operator==(const Settings&) const = default;
 };
@@ -74,6 +75,9 @@ Capacities capacities(const Settings& settings);
 
 // The highest value that the policy allows for a setting.
 std::uint64_t most_of(const TuningRow& row, const Policy& policy);
+
+// `startup` needs TLABs, and is at most half of a JVM's Eden.
+Bytes most_startup(const Settings& settings);
 
 // Whether a scenario file could give these sizes and values.
 bool is_valid(const Settings& settings);

@@ -217,6 +217,7 @@ struct Tuning {
   std::uint32_t compaction_interval = 20;
   std::uint64_t region_bytes = 0;  // 0 leaves it to G1
   std::uint32_t marking_percent = 45;
+  bool use_tlab = false;  // the one default that is not the JVM's
 
   bool operator==(const Tuning&) const = default;
 };
@@ -229,6 +230,7 @@ constexpr Tuning default_tuning(const Policy& policy) {
 
 inline constexpr Need needs_parallel{
     [](const Policy& policy) { return policy.collector == Collector::parallel; }};
+inline constexpr Need needs_exact_eden{[](const Policy& policy) { return !is_g1(policy); }};
 inline constexpr Need needs_tenure_switches{
     [](const Policy& policy) { return policy.dialect.tenure_switches == FlagUse::obeyed; },
     "it is a flag of the hotspot policies"};
@@ -288,6 +290,10 @@ inline constexpr auto tuning_rows = std::to_array<TuningRow>({
     {.flag = "InitiatingHeapOccupancyPercent", .field = field_of<&Tuning::marking_percent, Tuning>,
      .most = 100, .need = {is_g1},
      .code = binary::no_code, .rank = 21},
+    // Only a JVM has TLABs, and a JVM cannot be fuzzed.
+    {.flag = "UseTLAB", .field = field_of<&Tuning::use_tlab, Tuning>,
+     .form = TuningRow::Form::on_off, .most = 1, .need = needs_exact_eden,
+     .code = binary::no_code, .rank = 12},
 });
 // clang-format on
 static_assert(!has_more_members<Tuning>(std::make_index_sequence<tuning_rows.size()>()),

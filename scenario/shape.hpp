@@ -27,6 +27,9 @@ struct BySpace {
 constexpr std::string_view name_of(Space space) {
   return BySpace<std::string_view>{{"eden", "from", "to", "old"}}[space];
 }
+constexpr std::string_view title_of(Space space) {
+  return BySpace<std::string_view>{{"Eden", "from-space", "to-space", "old"}}[space];
+}
 
 enum class Kind : std::uint8_t { byte_array, ref_array, instance };
 

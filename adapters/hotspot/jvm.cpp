@@ -43,6 +43,12 @@ std::string own_flags(int version) {
       "-XX:-StackTraceInThrowable -XX:SoftRefLRUPolicyMSPerMB=0 ";
   // With biased locking, merely asking whether an object is locked rewrites its header.
   if (version <= 11) flags += "-XX:-UseBiasedLocking ";
+  // On JDK 11 the unused end of a TLAB follows from these, whose defaults vary with the processor.
+  if (version == 11) {
+    flags +=
+        "-XX:AllocatePrefetchDistance=192 -XX:AllocatePrefetchLines=4 "
+        "-XX:AllocatePrefetchStepSize=64 ";
+  }
   // No hs_err file is left in the user's folder.
   return flags + (version <= 11 ? "-XX:+SuppressFatalErrorMessage" : "-XX:+ErrorFileToStderr");
 }

@@ -34,7 +34,7 @@ SpaceFields find_fields(const Jvm& jvm) {
 Start warm_parallel_up(const Jvm& jvm, const Spaces& spaces, const tenure_config& config) {
   const bool until_21 = jvm.version() <= 21;
   if (until_21) jvm.flag<bool>("ScavengeBeforeFullGC") = false;
-  Start start = warm_up(jvm, spaces, config.resident_bytes, 1);
+  Start start = warm_up(jvm, spaces, config, 1);
   start.history.clear();
   if (until_21) {
     jvm.flag<bool>("ScavengeBeforeFullGC") = true;

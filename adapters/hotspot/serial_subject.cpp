@@ -38,7 +38,7 @@ Start warm_serial_up(const Jvm& jvm, const Spaces& spaces, const tenure_config& 
         "a JVM starts with MarkSweepAlwaysCompactCount full collections, so it may be at most {}",
         longest_cycle));
   }
-  Start start = warm_up(jvm, spaces, config.resident_bytes, config.always_compact_count);
+  Start start = warm_up(jvm, spaces, config, config.always_compact_count);
   // From JDK 25 the average takes a sample of full collections too.
   if (jvm.version() < 25) start.history.clear();
   return start;

@@ -13,9 +13,16 @@ namespace {
 constexpr int most_rounds = 4;
 constexpr std::uint64_t empty_array_bytes = 16;
 
+jobject new_array(const Jvm& jvm, std::uint64_t bytes) {
+  const std::uint64_t words = (bytes - empty_array_bytes) / sizeof(jlong);
+  if (words > std::numeric_limits<jint>::max()) return nullptr;
+  return jvm->NewLongArray(static_cast<jint>(words));
+}
+
 class WarmUp {
  public:
-  WarmUp(const Jvm& jvm, const Spaces& spaces) : jvm_(jvm), spaces_(spaces) {}
+  WarmUp(const Jvm& jvm, const Spaces& spaces, bool use_tlab)
+      : jvm_(jvm), spaces_(spaces), use_tlab_(use_tlab) {}
 
   // Only the last collection of a cycle is sure to leave no dead wood. So the padding is a guess
   // from the one before it, and the next round corrects it.
@@ -25,8 +32,10 @@ class WarmUp {
       // Soft references are cleared by the second collection.
       while (start_.full_collections < 2 || (start_.full_collections + 1) % cycle != 0) collect();
       const std::uint64_t own = spaces_.used(TENURE_OLD) - padding_bytes_;
-      pad(std::max(wanted, own + empty_array_bytes) - own);
+      const bool allocated = pad(std::max(wanted, own + empty_array_bytes) - own);
       collect();
+      // What a TLAB held at one collection counts towards its size at the next.
+      if (allocated && use_tlab_) continue;
       start_.resident_bytes = spaces_.used(TENURE_OLD);
       if (start_.resident_bytes == wanted ||
           (start_.resident_bytes > wanted && padding_bytes_ == empty_array_bytes)) {
@@ -38,6 +47,11 @@ class WarmUp {
 
  private:
   void collect() {
+    if (use_tlab_ && spaces_.used(TENURE_EDEN) > spaces_.capacity(TENURE_EDEN) / 2) {
+      throw Refusal(
+          "start-up has filled half of Eden, which resizes a TLAB: give Eden 4M or more, and over "
+          "twice `resident`");
+    }
     const std::uint64_t before = spaces_.used(TENURE_OLD);
     jvm_.system_gc();
     start_.history.push_back(std::max(spaces_.used(TENURE_OLD), before) - before);
@@ -53,19 +67,19 @@ class WarmUp {
     }
   }
 
-  void pad(std::uint64_t bytes) {
-    if (bytes == padding_bytes_) return;
-    const std::uint64_t words = (bytes - empty_array_bytes) / sizeof(jlong);
+  // Returns whether it had to allocate.
+  bool pad(std::uint64_t bytes) {
+    if (bytes == padding_bytes_) return false;
     jvm_->DeleteLocalRef(padding_);
-    padding_ = words <= std::numeric_limits<jint>::max()
-                   ? jvm_->NewLongArray(static_cast<jint>(words))
-                   : nullptr;
+    padding_ = new_array(jvm_, bytes);
     if (padding_ == nullptr) throw Refusal("the JVM has no room to pad to `resident`");
     padding_bytes_ = bytes;
+    return true;
   }
 
   const Jvm& jvm_;
   const Spaces& spaces_;
+  bool use_tlab_;
   Start start_;
   jobject padding_ = nullptr;  // a local reference that is never released
   std::uint64_t padding_bytes_ = 0;
@@ -73,9 +87,11 @@ class WarmUp {
 
 }  // namespace
 
-Start warm_up(const Jvm& jvm, const Spaces& spaces, std::uint64_t resident_bytes,
+Start warm_up(const Jvm& jvm, const Spaces& spaces, const tenure_config& config,
               std::uint32_t cycle) {
-  return WarmUp(jvm, spaces).run(resident_bytes, cycle);
+  Start start = WarmUp(jvm, spaces, config.use_tlab).run(config.resident_bytes, cycle);
+  if (config.startup_bytes != 0) jvm->DeleteLocalRef(new_array(jvm, config.startup_bytes));
+  return start;
 }
 
 }  // namespace tenure::hotspot

@@ -14,9 +14,10 @@ struct Start {
 };
 
 // Collects until the JVM is in a state that a scenario can start from: young is empty, its own
-// objects are one block at the bottom of old, padded to `resident_bytes`, and its full
-// collections are a multiple of `cycle`. Throws Refusal.
-Start warm_up(const Jvm& jvm, const Spaces& spaces, std::uint64_t resident_bytes,
+// objects are one block at the bottom of old, padded to the config's resident bytes, its full
+// collections are a multiple of `cycle`, and a TLAB has no history. Then it allocates the config's
+// start-up garbage. Throws Refusal.
+Start warm_up(const Jvm& jvm, const Spaces& spaces, const tenure_config& config,
               std::uint32_t cycle);
 
 }  // namespace tenure::hotspot

@@ -18,13 +18,14 @@ namespace {
 
 using Classes = std::map<std::string, Shape>;
 
-// The launcher's own objects mostly take more than this.
-bool pads(const Settings& settings) { return settings.resident >= 448 * kib; }
-
-std::string java_flags(const Settings& settings) {
-  return fmt::format("{} -XX:-StackTraceInThrowable -XX:SoftRefLRUPolicyMSPerMB=0 {}",
-                     options_for(settings),
-                     jdk_of(settings.policy) == 8 ? "-XX:+PrintGCDetails" : "-Xlog:gc");
+// Parallel on JDK 8 to 21 makes its third full collection thorough, which must be the scenario's.
+std::string java_flags(const Settings& settings, std::uint64_t warm_up) {
+  const Policy& policy = settings.policy;
+  const bool counts = policy.collector == Collector::parallel && policy.jdk <= 21;
+  return fmt::format(
+      "{}{} -XX:-StackTraceInThrowable -XX:SoftRefLRUPolicyMSPerMB=0 {}", options_for(settings),
+      counts ? fmt::format(" -XX:HeapFirstMaximumCompactionCount={}", warm_up + 3) : "",
+      policy.jdk == 8 ? "-XX:+PrintGCDetails" : "-Xlog:gc");
 }
 
 // Where the JVM cannot be told to do what the scenario says.
@@ -39,13 +40,14 @@ std::string caveats(const Settings& asked, const Settings& given, const Classes&
     text += "// -XX:-HandlePromotionFailure is left out: JVMs since 6u24 act as if it were on.\n";
   }
   const Bytes threshold = round_down(given.tuning.pretenure_bytes, word_bytes);
-  const auto is_pretenured = [&](const auto& each) {
-    return threshold != 0 && Layout().size_of(each.second) >= threshold;
+  const auto takes_short_cut = [&](const auto& each) {
+    if (given.tuning.use_tlab) return given.policy.jdk == 8;
+    return given.policy.jdk <= 17 && threshold != 0 && Layout().size_of(each.second) >= threshold;
   };
-  if (jdk_of(given.policy) <= 17 && std::ranges::any_of(classes, is_pretenured)) {
+  if (std::ranges::any_of(classes, takes_short_cut)) {
     text +=
-        "// This JDK's interpreter puts instances in Eden whatever PretenureSizeThreshold is,\n"
-        "// and the prediction does not allow for that.\n";
+        "// This JDK's interpreter puts an instance straight in Eden, with no pretenuring and no\n"
+        "// new TLAB, and the prediction does not allow for that.\n";
   }
   return text;
 }
@@ -88,24 +90,24 @@ std::string load_classes(const Classes& classes, Names& names, std::string& meth
   return calls + body;
 }
 
-std::string write_main(const Settings& asked, const std::string& loading,
-                       std::uint64_t collections) {
+std::string write_main(const Settings& asked, const std::string& loading) {
+  const std::string collect =
+      fmt::format("    for (int round = 0; round < {}; round++) System.gc();\n", cycle_of(asked));
   std::string text =
       "\n  public static void main(String[] args) {\n"
       "    // Load every class now, and move the JVM's own objects to old.\n"
-      "    drop(new Object[] {System.class, OutOfMemoryError.class});\n";
-  text += loading;
-  if (pads(asked)) text += "    Runtime runtime = Runtime.getRuntime();\n";
-  text += fmt::format("    for (int round = 1; round < {}; round++) System.gc();\n", collections);
+      "    drop(new Object[] {System.class, OutOfMemoryError.class, Runtime.class});\n" +
+      loading + collect;
   if (pads(asked)) {
     text += fmt::format(
+        "    Runtime runtime = Runtime.getRuntime();\n"
         "    long missing = {}L - (runtime.totalMemory() - runtime.freeMemory());  // `resident`\n"
-        "    if (missing >= 16) padding = new long[(int) (missing / 8 - 2)];\n",
-        asked.resident);
+        "    if (missing >= 16) padding = new long[(int) (missing / 8 - 2)];\n{}",
+        asked.resident, collect);
   }
+  if (asked.startup != 0) text += fmt::format("    drop(new long[{}]);\n", asked.startup / 8 - 2);
   return text +
-         "    System.gc();\n\n"
-         "    scenario();\n"
+         "\n    scenario();\n"
          "    if (outOfMemory > 0) System.out.println(\"OutOfMemoryErrors: \" + outOfMemory);\n"
          "  }\n\n"
          "  // The object escapes, so that no compiler can leave its allocation out.\n"
@@ -143,9 +145,7 @@ std::string write_program(const Source& source, const Scenario& written, const s
     const Shape shape = statement.shape;
     if (shape.kind == Kind::instance) classes.emplace(names.type(shape), shape);
   }
-  // The dead-wood cycle must be back at its start. Padding is measured in a second, clean one.
-  const std::uint64_t warm_up =
-      round_up(3, found.settings.tuning.always_compact_count) * (pads(scenario.settings) ? 2 : 1);
+  const std::uint64_t warm_up = warm_up_of(scenario.settings);
   const std::string main_class = main_class_name(stem);
 
   std::string text = fmt::format(
@@ -156,15 +156,15 @@ std::string write_program(const Source& source, const Scenario& written, const s
       "class {} {{\n"
       "  static final int K = 1024, M = 1024 * K;\n",
       comment_text(std::filesystem::path(source.name).filename().string()),
-      jdk_of(found.settings.policy), warm_up, describe_collections(found.total),
+      found.settings.policy.jdk, warm_up, describe_collections(found.total),
       caveats(scenario.settings, found.settings, classes), comment_text(quoted_file),
-      java_flags(found.settings), main_class, main_class);
+      java_flags(found.settings, warm_up), main_class, main_class);
   text += declare("static Object", variables);
   if (pads(scenario.settings)) text += "  static Object padding;\n";
   text += "  static int outOfMemory;\n";
   text += write_methods(scenario, found, names);
   const std::string loading = load_classes(classes, names, text);
-  text += write_main(scenario.settings, loading, warm_up);
+  text += write_main(scenario.settings, loading);
   for (const auto& [name, shape] : classes) text += declare_class(name, shape);
   return text + "}\n";
 }

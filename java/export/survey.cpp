@@ -58,14 +58,20 @@ Settings on_a_jvm(Settings settings) {
         "most {}",
         max_warm_up_collections));
   }
-  const std::string_view preset = settings.policy.preset;
-  settings.policy = preset.starts_with("hotspot") ? parse_policy(preset) : default_policy();
+  settings.policy = settings.policy.jdk != 0 ? preset_of(settings.policy).policy : default_policy();
+  const std::uint64_t warm_up = warm_up_of(settings);
   settings.resident = std::max(settings.resident, usual_resident);
   if (settings.resident > capacities(settings).old) {
     throw InputError("the old space cannot hold a JVM's start-up objects: give it 1M or more");
   }
-  if (settings.history.empty() && settings.policy.rules.flow == Flow::direct) {
-    settings.history = {settings.resident, 0, 0, 0};
+  // The warm-up's samples: of Serial's full collections from JDK 25, and Parallel's minor ones
+  // before.
+  const bool samples_fulls =
+      settings.policy.collector == Collector::serial && settings.policy.jdk >= 25;
+  if (settings.history.empty() &&
+      (samples_fulls || settings.policy.rules.system_gc == SystemGc::minor_first)) {
+    settings.history.resize(warm_up);
+    settings.history[0] = samples_fulls ? settings.resident : 0;
   }
   return settings;
 }

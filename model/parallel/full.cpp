@@ -82,6 +82,7 @@ Space compact_young(const Run& run, std::span<const LiveCell> objects, Space sou
 void collect_full(const Run& run, Outcome cause) {
   const Config& config = run.config;
   Heap& heap = run.heap;
+  retire_tlab(config, heap);
   const Heap before = start_compaction(run, cause);
   const Marks& live = run.witness.live(run.graph);
 

@@ -53,6 +53,7 @@ class Destination {
 bool collect_minor(const Run& run, bool is_timed) {
   const Config& config = run.config;
   Heap& heap = run.heap;
+  retire_tlab(config, heap);
   const Bytes old_before = heap.used[Space::old];
   Destination to_space(run, Space::to);
   Destination old(run, Space::old);

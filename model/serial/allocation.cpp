@@ -29,6 +29,7 @@ std::optional<Outcome> young_step(const Run& run, const Request& request) {
 
 // Returns whether it ran a full collection.
 bool pause_for(const Run& run, const Request& request) {
+  retire_tlab(run.config, run.heap);
   const std::optional<Outcome> cause = young_step(run, request);
   if (cause) collect_full(run, *cause);
   return cause.has_value();
@@ -46,6 +47,7 @@ std::optional<Space> find_room(const Run& run, ObjectId id) {
   if (const auto space = attempt(true)) return space;
   // HotSpot's last resort frees dead wood, so it is worth running even after a full collection.
   if (ran_full && run.config.rules.flow == Flow::simple) return std::nullopt;
+  retire_tlab(run.config, run.heap);
   collect_full(run, Outcome::full_as_last_resort);
   return attempt(true);
 }
@@ -53,6 +55,7 @@ std::optional<Space> find_room(const Run& run, ObjectId id) {
 void pause(const Run& run) { pause_for(run, {}); }
 
 void system_gc(const Run& run) {
+  retire_tlab(run.config, run.heap);
   switch (run.config.rules.system_gc) {
     case SystemGc::minor_first:
       if (promotion_guarantee(run)) collect_minor(run);

@@ -31,6 +31,7 @@ Facts Finder::facts_of(const Heap& heap, ObjectId id) {
       places_[cell.id] = {.id = cell.id, .space = space, .age = cell.age};
     }
   }
+  if (heap.tlab.rest) cells_read_[Space::eden] = *heap.tlab.rest;  // where it will go on filling
   facts.object = places_[id];
   return facts;
 }

@@ -80,6 +80,8 @@ OpenHeap::OpenHeap(const tenure_subject& its_subject, const Scenario& scenario,
             const auto* self = static_cast<OpenHeap*>(host);
             return self->heap == nullptr || !self->may_allocate || self->may_allocate();
           },
+      .use_tlab = tuning.use_tlab,
+      .startup_bytes = tuning.use_tlab ? settings.startup : 0,
   };
   heap = subject.open(&config_);
   if (heap == nullptr) {

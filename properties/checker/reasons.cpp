@@ -35,6 +35,9 @@ struct QuestionWording {
 };
 
 constexpr std::array<QuestionWording, question_count> questions{{
+    {Rule::tlab, "fits the TLAB", "size", "the TLAB's free space"},
+    {Rule::tlab, "the TLAB is kept", "its free space", "the waste limit"},
+    {Rule::tlab, "a new TLAB fits", "the least TLAB", "Eden's free space"},
     {Rule::eden_first, "fits Eden", "size", "Eden's free space"},
     {Rule::eden_first, "is larger than Eden", "size", "Eden's capacity", of_serial},
     {Rule::eden_first, "fits from-space", "size", "from-space's free space", escalating},

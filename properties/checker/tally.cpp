@@ -45,21 +45,19 @@ Tally& Tally::operator+=(const Tally& other) {
 }
 
 std::vector<std::string> missed(const Tally& tally, const std::vector<Policy>& policies) {
-  const auto in_play = [&](auto row) {
-    return std::ranges::any_of(policies, [row](const Policy& each) { return applies(row, each); });
-  };
   constexpr std::array sides{"no", "barely no", "barely yes", "yes"};
   std::vector<std::string> names;
   for (std::size_t i = 0; i < question_count; ++i) {
     const auto question = static_cast<Question>(i);
     for (std::size_t side = 0; side < sides.size(); ++side) {
-      if (tally.questions[i][side] != 0 || !in_play(question)) continue;
+      if (tally.questions[i][side] != 0 || !in_play(question, tally, policies)) continue;
       names.push_back(fmt::format("{}: {}", name_of(question), sides.at(side)));
     }
   }
   for (std::size_t i = 0; i < outcome_count; ++i) {
     const auto outcome = static_cast<Outcome>(i);
-    if (tally.outcomes[i] == 0 && in_play(outcome)) names.emplace_back(name_of(outcome));
+    if (tally.outcomes[i] == 0 && in_play(outcome, tally, policies))
+      names.emplace_back(name_of(outcome));
   }
   return names;
 }

@@ -8,6 +8,7 @@
 
 #include "tenure/model/trace.hpp"
 #include "tenure/properties/checker/follow/follower.hpp"
+#include "tenure/properties/checker/reasons.hpp"
 #include "tenure/properties/subject/check_plan.hpp"
 
 namespace tenure {
@@ -46,6 +47,13 @@ struct Tally : TraceCounts {
   void add_exactness(const Exactness& more);
   Tally& operator+=(const Tally& other);
 };
+
+// Whether one of these policies has a question or an outcome. Those of TLABs need a flag as well.
+bool in_play(auto row, const Tally& tally, const std::vector<Policy>& policies) {
+  const Tally::Sides& refills = tally.questions[static_cast<std::size_t>(Question::new_tlab_fits)];
+  return (rule_of(row) != Rule::tlab || refills != Tally::Sides{}) &&
+         std::ranges::any_of(policies, [row](const Policy& each) { return applies(row, each); });
+}
 
 // The sides and outcomes that one of these policies has, and that were never reached.
 std::vector<std::string> missed(const Tally& tally, const std::vector<Policy>& policies);

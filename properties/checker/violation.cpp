@@ -12,6 +12,7 @@ struct Wording {
 
 constexpr std::array<Wording, rule_count> wordings{{
     {"sizing", "the spaces have the sizes that the settings give"},
+    {"tlab", "a TLAB takes the objects that fit it, and is replaced only when it is nearly full"},
     {"eden-first", "an object goes to Eden, and only a miss there starts a collection"},
     {"pretenure", "an object past the pretenure threshold goes to old, and no other"},
     {"age-threshold", "a survivor below the threshold ages in to-space; any other is promoted"},

@@ -14,6 +14,7 @@ namespace tenure {
 enum class Rule : std::uint8_t {
   // The policy.
   sizing,
+  tlab,
   eden_first,
   pretenure,
   age_threshold,

@@ -51,6 +51,8 @@ void churn(Builder& b, Bytes volume);
 void gather_crowd(Builder& b);
 
 // policy_moves.cpp
+// An object of this size, or of a word more or less.
+void allocate_about(Builder& b, Variable target, Bytes size);
 // Allocates garbage until the subject must have started a collection of its own.
 void provoke(Builder& b);
 // Starts a pause now, by asking or by missing Eden.
@@ -69,6 +71,9 @@ void aim_at_promotion(Builder& b);
 void aim_at_full_collection(Builder& b);
 // On a fresh heap: fails a promotion so that the full collection cannot empty to-space.
 void jam_survivor_spaces(Builder& b);
+
+// tlab_moves.cpp
+void aim_at_tlab(Builder& b);
 
 // runtime_moves.cpp
 void many_steps(Builder& b);

@@ -20,12 +20,6 @@ Statement eden_filler(const Builder& b, Bytes size) {
   return {.shape = {.bytes = static_cast<std::uint32_t>(less(size, layout.array_header))}};
 }
 
-void allocate_about(Builder& b, Variable target, Bytes size) {
-  const Bytes unit = b.profile.layout.alignment;
-  const Bytes on = round_down(size, unit);
-  b.allocate(target, shape_of_size(b, b.dice.pick({on, on, on + unit, on + unit, less(on, unit)})));
-}
-
 // Fills old with one live object until about this much is free.
 void leave_in_old(Builder& b, Bytes free) {
   if (b.free_in(Space::old) < free + 16) return;
@@ -99,6 +93,12 @@ void aim_at_dense_prefix(Builder& b) {
 }
 
 }  // namespace
+
+void allocate_about(Builder& b, Variable target, Bytes size) {
+  const Bytes unit = b.profile.layout.alignment;
+  const Bytes on = round_down(size, unit);
+  b.allocate(target, shape_of_size(b, b.dice.pick({on, on, on + unit, on + unit, less(on, unit)})));
+}
 
 // With small objects, since a large one may have a space of its own.
 void provoke(Builder& b) {

@@ -37,7 +37,8 @@ Case generate_short_case(const Plan& plan, Dice& dice, int size) {
     if (churns) churn(b, 4 * (b.capacities().total() + 8 * mib));
     if (profile.follows_model() && steps > 16 && dice.one_in(profile.has(TENURE_IS_JVM) ? 6 : 64))
       jam_survivor_spaces(b);
-    while (b.steps() < steps) improvise(b);
+    while (b.steps() < steps)
+      settings.tuning.use_tlab&& dice.one_in(4) ? aim_at_tlab(b) : improvise(b);
     close_runtime(b);
   });
   Case made = std::move(b).finish();

@@ -97,6 +97,11 @@ void draw_start(Settings& settings, const Profile& profile, Dice& dice) {
   if (profile.has(TENURE_IS_JVM)) {
     settings.resident = profile.resident;
     settings.history = profile.history;
+    // A start-up that fills half of Eden would have resized the TLAB.
+    settings.tuning.use_tlab =
+        profile.has_tlabs() && capacities(settings).eden >= 4 * mib && dice.one_in(2);
+    if (settings.tuning.use_tlab && dice.one_in(4))
+      settings.startup = round_down(dice.scaled(16, most_startup(settings)), word_bytes);
     return;
   }
   if (!profile.follows_model()) return;

@@ -7,7 +7,8 @@ namespace tenure {
 
 ScenarioFile read_scenario_file(const std::string& path, const std::optional<Policy>& forced,
                                 const Profile& profile) {
-  PolicyChoice policy{.forced = forced};
+  PolicyChoice policy{.forced = forced,
+                      .may_have_tlabs = profile.name.empty() || profile.has_tlabs()};
   if (profile.policy) policy.fallback = *profile.policy;
   Source source = read_source(path);
   java::Reading reading = java::read_run(source, policy);

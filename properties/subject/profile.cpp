@@ -254,6 +254,10 @@ std::optional<std::string> Profile::obstacle(const Settings& settings) const {
         "hotspot-g1`, or `tenure run` with no subject for a forecast",
         name, settings.policy.preset);
   }
+  if (settings.tuning.use_tlab && claims != 0 && !has(TENURE_IS_JVM)) {
+    return fmt::format("subject {} has no TLABs: take -XX:+UseTLAB out, or use `--subject hotspot`",
+                       name);
+  }
   if (!settings.heap || !has(TENURE_IS_JVM)) return std::nullopt;
   return fmt::format(
       "subject {} is a JVM, which cannot be given a `heap` line: size it with -Xmx and -Xmn", name);

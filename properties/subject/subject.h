@@ -88,6 +88,11 @@ typedef struct {
    * itself. On false, act as if the system had none. It refuses only inside a function that may
    * collect, and never inside add_root(), set_knob() or a finalizer. */
   bool (*may_allocate)(void* host);
+
+  /* Only with TENURE_IS_JVM: whether the flags turn TLABs on, and if so the size of a dead array to
+   * allocate at the end of open(), or 0. */
+  bool use_tlab;
+  uint64_t startup_bytes;
 } tenure_config;
 
 /* Zeroed before each call to usage(). Counts start at open(). */

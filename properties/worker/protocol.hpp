@@ -69,7 +69,7 @@ void fields(Archive& a, Policy& policy) {
 template <class Archive>
 void fields(Archive& a, Scenario& scenario) {
   Settings& s = scenario.settings;
-  a(s.policy, s.sizing, s.heap, s.tuning, s.resident, s.history, scenario.variables,
+  a(s.policy, s.sizing, s.heap, s.tuning, s.resident, s.history, s.startup, scenario.variables,
     scenario.statements);
 }
 template <class Archive>

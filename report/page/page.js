@@ -147,7 +147,7 @@ function wordsFor(box) {
   if (box.count) {
     return { className: "run", name: counted(box.count, "object"), detail: data.hasSpaces ? rounded(box.size) : "" };
   }
-  return { className: "filler", name: box.filler ?? "dead wood", detail: rounded(box.size) };
+  return { className: "filler", name: box.filler ?? (box.space === OLD ? "dead wood" : "unused"), detail: rounded(box.size) };
 }
 
 function drawSpace(space, side, other, chips) {

@@ -64,7 +64,7 @@ void check_assumptions(const Flag& flag, std::span<const Assumption> held, const
       number ? fmt::format("{}={}", flag.name, *number)
              : fmt::format("{}{}", assumption.value == "true" ? '+' : '-', flag.name);
   flag.fail(fmt::format(
-      "{} is outside the model, which covers the {} collector on a fixed heap, with no TLABs, "
+      "{} is outside the model, which covers the {} collector on a fixed heap, with "
       "compressed references and the usual object headers. It can only tell you about a different "
       "run, with -XX:{} in its place",
       spelling(flag), collector, is_collector ? fmt::format("+Use{}GC", collector) : modelled));
@@ -138,7 +138,8 @@ Overrides apply_flags(const std::vector<Flag>& flags, Settings& settings) {
   Overrides policy_flags;
   const bool parallel = settings.policy.collector == Collector::parallel;
   const bool has_size = settings.heap || find_flag(flags, {"-Xmx", "MaxHeapSize"}) != nullptr;
-  const bool has_tlabs = find_flag(flags, {"UseTLAB"}) == nullptr;
+  const Flag* use_tlab = find_flag(flags, {"UseTLAB"});
+  const bool has_tlabs = use_tlab == nullptr || switch_value(*use_tlab);
   for (const Flag& typed : flags) {
     const Flag flag = identify(typed);
     check_assumptions(flag, assumptions, settings.policy);
@@ -152,8 +153,8 @@ Overrides apply_flags(const std::vector<Flag>& flags, Settings& settings) {
     }
     if (std::ranges::count(tlab_flags, flag.name) > 0 && has_tlabs) {
       flag.fail(fmt::format(
-          "{} tunes TLABs, which are outside the model. It can only tell you about a different "
-          "run: add -XX:-UseTLAB",
+          "{} is outside the model, whose TLABs have their default tuning: take it out, or add "
+          "-XX:-UseTLAB",
           spelling(flag)));
     }
     if (flag.name == initial_threshold) initial = flag;

@@ -232,7 +232,6 @@ constexpr auto assumptions = std::to_array<Assumption>({
     {"UseZGC", "false"},
     {"UseShenandoahGC", "false"},
     {"UseEpsilonGC", "false"},
-    {"UseTLAB", "false"},
     {"UseCompressedOops", "true"},
     {"UseCompressedClassPointers", "true"},
     {"UseCompactObjectHeaders", "false"},

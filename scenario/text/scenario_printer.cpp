@@ -39,6 +39,7 @@ std::string format_settings(Settings settings, bool terse) {
     lines += fmt::format("flags {}\n", flags);
   }
   if (settings.resident != 0) lines += fmt::format("resident {}\n", settings.resident);
+  if (settings.startup != 0) lines += fmt::format("startup {}\n", format_size(settings.startup));
   if (!settings.history.empty()) {
     lines += fmt::format("history {}\n", fmt::join(settings.history, " "));
   }

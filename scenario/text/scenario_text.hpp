@@ -25,6 +25,7 @@ std::string message_at(const Source& source, std::uint32_t line, std::string_vie
 struct PolicyChoice {
   std::optional<Policy> forced = std::nullopt;  // in place of the scenario's own
   Policy fallback = default_policy();           // when the scenario names none
+  bool may_have_tlabs = true;                   // if not, text from Java gets none by default
 };
 
 // Throws InputError, with the file, line, column and cause. It knows no Java: for what a user

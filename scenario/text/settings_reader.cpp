@@ -13,7 +13,7 @@ namespace tenure::text {
 namespace {
 
 constexpr auto setting_words =
-    std::to_array<std::string_view>({"policy", "flags", "heap", "resident", "history"});
+    std::to_array<std::string_view>({"policy", "flags", "heap", "resident", "history", "startup"});
 
 // Takes the keyword of a setting, if one stands here.
 std::string_view take_keyword(Scanner& in) {
@@ -83,6 +83,9 @@ void SettingsReader::read(Scanner& in) {
     read_heap(in);
   } else if (keyword == "history") {
     read_history(in);
+  } else if (keyword == "startup") {
+    startup_offset_ = in.offset();
+    settings.startup = read_bytes(in, "startup", 16);
   } else {
     resident_offset_ = in.offset();
     settings.resident = read_bytes(in, "resident", 0);
@@ -135,6 +138,10 @@ Settings SettingsReader::finish() const {
   if (const Bytes old = capacities(whole).old; whole.resident > old) {
     throw Fault{resident_offset_, fmt::format("resident {} does not fit old, which holds {} bytes",
                                               whole.resident, old)};
+  }
+  if (whole.startup > most_startup(whole)) {
+    throw Fault{startup_offset_,
+                "startup needs -XX:+UseTLAB and no `heap` line, and is at most half of Eden"};
   }
   return whole;
 }

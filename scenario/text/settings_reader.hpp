@@ -36,6 +36,7 @@ class SettingsReader {
   std::vector<std::string_view> seen_;
   std::size_t heap_offset_ = 0;
   std::size_t resident_offset_ = 0;
+  std::size_t startup_offset_ = 0;
 };
 
 }  // namespace tenure::text

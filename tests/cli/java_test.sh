@@ -99,7 +99,7 @@ test_a_run_warns_of_what_a_jvm_allocates_beside_the_program() {
   says out 'may end differently: 1 minor collection$'
   listing '' 'byte[] a = new byte[10239 * 1024], b = new byte[7968 * 1024]; System.gc();'
   exits 0 tenure run L.java
-  says out 'may end differently: an OutOfMemoryError, 1 minor collection, 2 full'
+  says out 'may end differently: an OutOfMemoryError'
   listing -Xmn10 ''
   exits 2 tenure run L.java
   says err 'does not start with 64K of Eden'
@@ -128,23 +128,21 @@ test_java_without_a_policy_is_told_the_flag_to_add() {
   refuses method.java 3 'JDK 17 would use G1.*add -XX:\+UseSerialGC'
   refuses no-xmx.gc 1 'depends on the machine: add -Xmx'
   refuses no-xms.gc 1 'grows and shrinks: add -Xms8G'
-  refuses tlab.gc 2 'add -XX:-UseTLAB'
   refuses Hot.java 4 'add -Xint'
   ends refused/method.java 1 0 ': first, second, third' --policy hotspot-17
   ends refused/no-xms.gc 0 0 '' --policy hotspot-17
-  ends refused/tlab.gc 0 0 ': a' --policy hotspot-17
   exits 0 tenure run "$listings/refused/no-xmx.gc" --policy hotspot-17
   says out 'out of memory'
 }
 
 test_run_says_what_its_answer_stands_for() {
   exits 0 tenure run "$listings/runs/Loop.java"
-  says out '^java +-Xms20M .*Threshold=1 -XX:\+UseSerialGC -XX:-UseTLAB -Xint'
-  says out '^start +an empty heap'
+  says out '^java +-Xms20M .*Threshold=1 -XX:\+UseSerialGC -XX:\+UseTLAB -Xint'
+  says out '^start +a TLAB, and .* of garbage in Eden'
   exits 0 tenure run "$listings/runs/Sleeper.java"
   says out 'may end differently: 3 minor collections'
   exits 0 tenure run "$listings/runs/Explained.java" --policy hotspot-21
-  says out '^start .* about 1M in old'
+  says out '^start +an empty heap; .java. starts with 1.1M or more'
   says out 'may end differently: an OutOfMemoryError, 2 full collections, small in old'
   exits 0 tenure run "$listings/runs/Overflow.java"
   says out 'OutOfMemoryError ends the program at line 8'

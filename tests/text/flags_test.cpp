@@ -136,7 +136,7 @@ TEST(Flags, RefusalsNameTheCause) {
       {"-XX:+UseG1GC", "outside the model"},
       {"-XX:+UseParNewGC", "outside the model"},
       {"-XX:+UseConcMarkSweepGC", "outside the model"},
-      {"-XX:+UseTLAB", "outside the model"},
+      {"-XX:+UseTLAB -XX:TLABSize=1M", "outside the model"},
       {"-XX:-UseCompressedOops", "outside the model"},
       {"-XX:+UseCompactObjectHeaders", "outside the model", "hotspot-25"},
       {"-XX:ObjectAlignmentInBytes=16", "outside the model"},

@@ -138,9 +138,13 @@ std::optional<Violation> hold_to_any_order(const Situation& situation, const Pol
     }
     violation = Comparison{config, graph, reasons, step}.of_step(after, placed, true);
     if (violation) continue;
-    for (const auto& remember : latitude.memories) {
-      remember(after);
-      found.push_back({after, true, wood != 0});
+    // The last TLAB's objects may be still to count, unless a second collection has run.
+    for (const Bytes uncounted : {Bytes{0}, before.tlab.filled}) {
+      after.tlab.allocated = uncounted + (placed ? graph[step.fresh].size : 0);
+      for (const auto& remember : latitude.memories) {
+        remember(after);
+        found.push_back({after, true, wood != 0});
+      }
     }
   } while (choices.next());
   return found.size() != found_before ? std::nullopt : violation;

@@ -144,6 +144,11 @@ Mismatch compare_totals(const Comparison& c, const Heap& heap, const Observation
   }
   for (const Space space : all_spaces) {
     if (seen.used[space] == heap.used[space]) continue;
+    if (space == Space::eden && c.config.tuning.use_tlab && !seen.collected) {
+      return because_of_rule(
+          c, {Rule::tlab, "the bytes used in eden", fmt::to_string(heap.used[space]),
+              fmt::to_string(seen.used[space])});
+    }
     // The objects agree, so in old it is the dead wood that differs.
     const bool dead_wood = after_full && space == Space::old;
     return because(c,

@@ -21,8 +21,9 @@ class UsedBytes final : public Oracle {
       if (old && (profile_.claims & TENURE_SLIDING_OLD) == 0) continue;
       const Bytes used = look.seen.used[space];
       const Bytes capacity = look.usage.capacity_bytes[static_cast<std::size_t>(space)];
-      const bool has_buffers =
-          space != Space::eden && collector_of(scene_.config).buffer[Space::to] != 0;
+      const bool has_buffers = space == Space::eden
+                                   ? scene_.config.tuning.use_tlab
+                                   : collector_of(scene_.config).buffer[Space::to] != 0;
       const bool may_hold_more = has_buffers || (old ? scene_.config.rules.dead_wood == DeadWood::on
                                                      : look.after == Collection::failed_minor);
       if (used < least[space] || (used > least[space] && !may_hold_more)) {

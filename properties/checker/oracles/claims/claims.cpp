@@ -50,7 +50,9 @@ void Claims::check(const Step& step, std::uint64_t minor_collections) {
   const Observation& after = step.seen;
   if (!asks_heap(step.op) && !after.collected && after.used == before_.used) return;
   places_.resize(graph_.slots());
-  if (step.op == Op::allocate) {
+  // A TLAB takes an object before any of these rules is asked, and only the model knows its room.
+  const bool may_be_in_tlab = tuning_.use_tlab && after.placed == Space::eden && !after.collected;
+  if (step.op == Op::allocate && !may_be_in_tlab) {
     if (claimed(TENURE_PRETENURE)) only_large_objects_are_pretenured(step);
     if (claimed(TENURE_EDEN_FIRST)) objects_go_to_eden_first(step);
     if (claimed(TENURE_SLIDING_OLD) && after.out_of_memory) memory_runs_out_only_when_full(step);
@@ -79,7 +81,8 @@ void Claims::check(const Step& step, std::uint64_t minor_collections) {
   }
 
   before_.used = after.used;
-  if (after.placed) places_[step.fresh] = {.space = *after.placed, .rank = ++ranks_};
+  if (!tuning_.use_tlab) ++ranks_;  // an object in a TLAB may lie below an earlier one
+  if (after.placed) places_[step.fresh] = {.space = *after.placed, .rank = ranks_};
 }
 
 void Claims::collected(Collection kind, const Observation& after, const AgeBytes& survivors,
