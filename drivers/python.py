@@ -113,9 +113,9 @@ def in_frame(value: Any) -> Any:  # @export in_frame
 
 
 def bytes_of(o: Any) -> Any:  # @export bytes_of
-    if isinstance(o, memoryview):
-        return o.obj
-    return o if isinstance(o, bytearray) else getattr(o, "payload", b"")
+    if isinstance(o, bytearray | memoryview):
+        return o.obj if isinstance(o, memoryview) else o
+    return getattr(o, "payload", b"")
 
 
 @declare("new bytes")
@@ -327,7 +327,7 @@ def _(o: Any, i: int, v: Any, j: int, n: int) -> None:
 @declare("resize holders=bytes,blob,refs,mortal")
 def _(o: Any, n: int) -> None:
     del o[n:]
-    o.extend(([None] if isinstance(o, list) else b"\0") * (n - len(o)))
+    o.extend(itertools.repeat(0 if isinstance(o, bytearray) else None, n - len(o)))
 
 
 @declare(f"action reverse on={LISTS},deque")
@@ -649,10 +649,12 @@ def _() -> None:
     gc.garbage.clear()
 
 
-@declare("usage minor full")
+@declare("usage minor full size percent extra")
 def _() -> Any:
     young, middle, old = gc.get_stats()
-    return f"{young['collections'] + middle['collections']} {old['collections']}"
+    minor, threshold = young["collections"] + middle["collections"], gc.get_threshold()[0]
+    percent = 100 if threshold and gc.isenabled() else 0
+    return f"{minor} {old['collections']} {max(gc.get_count()[0], 0)} {percent} {threshold}"
 
 
 # The protocol.
@@ -762,7 +764,7 @@ HASHABLE = (
     "generators,frames,exceptions,contexts,partials,iterators,weak_list,weak_values,weak_pairs"
 )
 answers.write(rf"""about CPython {sys.version.split()[0]}
-traits counts_references
+traits counts_references paced
 promise collections=1
 targets {HASHABLE}
 syntax comment # <text>

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <poll.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -94,8 +95,13 @@ Channel::Channel(const Launcher& launcher)
   declarations_.require_whole();
 }
 
+// The driver gets a moment to see the end of its input, and to tidy up.
 Channel::~Channel() {
-  kill(process_, SIGKILL);
+  constexpr int moment_ms = 1000;
+  close(std::exchange(requests_, -1));
+  pollfd hang_up{answers_, 0};
+  poll(&hang_up, 1, moment_ms);
+  kill(-process_, SIGKILL);
   reap();
 }
 
@@ -110,12 +116,16 @@ Declarations Channel::start() {
   for (char** each = environ; *each != nullptr; ++each) {
     if (!std::string_view(*each).starts_with("PATH=")) environment.emplace_back(*each);
   }
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
   posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
   posix_spawn_file_actions_adddup2(&actions, their_requests, request_descriptor);
   posix_spawn_file_actions_adddup2(&actions, their_answers, answer_descriptor);
-  const int error = posix_spawnp(&process_, command_[0].c_str(), &actions, nullptr,
+  const int error = posix_spawnp(&process_, command_[0].c_str(), &actions, &attributes,
                                  pointers_to(command_).data(), pointers_to(environment).data());
   posix_spawn_file_actions_destroy(&actions);
   close(their_requests);

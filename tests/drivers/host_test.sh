@@ -13,7 +13,7 @@ storing() { planted "s/^    o\[i\] = v\$/    $1\n&/"; }
 leaves_no_process() { ! pgrep -f "$PWD/" >out || fail "a process is left"; }
 
 test_the_minimal_driver_is_in_the_manual_and_works() {
-  sed -n '/^```python/,/^```/{/^```/d;p;}' "$root/docs/drivers.md" | head -n "$(wc -l <"$minimal")" >shown.py
+  awk '/^```/ && shows { exit } shows; /^```python/ { shows = 1 }' "$root/docs/drivers.md" >shown.py
   cmp shown.py "$minimal" || fail "docs/drivers.md does not show $minimal"
   exits 0 tenure check --subject shown.py --seed 1 --cases 3 --jobs 1
   driver=$minimal planted 's/^    o\[i\] = v$/    o[i] = None/'
