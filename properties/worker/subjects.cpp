@@ -39,13 +39,12 @@ const char* lasting(const std::string& argument) {
   return arguments.insert(argument).first->c_str();
 }
 
-// What came with this build, by name. A library's twins have a second extension.
+// What came with this build, by name. A library's twins and a linter's settings have two dots.
 std::map<std::string, fs::path> shipped_in(const char* folder) {
   std::map<std::string, fs::path> files;
   std::error_code absent;
   for (const fs::path& path : fs::directory_iterator(libexec_directory() / folder, absent)) {
-    if (path.has_extension() && path.extension() != ".fuzzer" && !path.stem().has_extension())
-      files.emplace(path.stem(), path);
+    if (std::ranges::count(path.filename().native(), '.') == 1) files.emplace(path.stem(), path);
   }
   return files;
 }

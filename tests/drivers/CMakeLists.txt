@@ -7,7 +7,7 @@ function(driver_test name script function driver)
                        ENVIRONMENT "driver=${driver};fault=${ARGN}")
 endfunction()
 
-file(GLOB drivers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/drivers/*.*)
+file(GLOB drivers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/drivers/[a-z]*.*)
 foreach(driver IN LISTS drivers)
   cmake_path(GET driver STEM name)
   driver_test(${name}_passes driver_test.sh passes ${driver})

@@ -113,14 +113,20 @@ test_export_finds_the_garbage_that_it_takes() {
     -e 's/^    name, \*words = text.split\(\)$/&\n    kept(text)/' \
     -e 's/^    o\[i\] = v$/    o[i] = v if len(kept.__defaults__[0]) < 12 else None/'
   exits 0 tenure export store.gc --subject "$copy" --to python
-  says err 'It takes 16 more objects of garbage in 1 place|It takes [48] more objects of garbage in [23] places'
+  says err 'It takes 16 objects of garbage in 1 place|It takes [48] objects of garbage in [23] places'
   says err 'fails 10 of 10 runs'
 }
 
 test_a_program_that_is_merely_broken_is_no_reproducer() {
   planted -e 's/^    o\[i\] = v$/    o[i] = None/' -e 's/^import gc .*/import gc/'
   exits 1 tenure export store.gc --subject "$copy" --to python
-  says err 'also fails without its assertions'
+  says err 'not how the scenario fails'
+  planted -e 's/^    o\[i\] = v$/    os.abort()/'
+  exits 1 tenure export store.gc --subject "$copy" --to python
+  says err 'not how the scenario fails'
+  planted 's/^def declare.*/if "store" in os.environ:\n    pass\n&/'
+  exits 2 tenure export store.gc --subject "$copy" --to python
+  says err 'could each be that declaration'
 }
 
 test_export_allows_for_what_the_collector_chooses() {

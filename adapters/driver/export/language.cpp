@@ -123,28 +123,42 @@ Language::Language(const std::filesystem::path& driver, const Declarations& decl
   if (source_.at(0).starts_with("\xEF\xBB\xBF")) source_[0].erase(0, 3);
 }
 
-std::vector<std::string> Language::lines_under(const Declaration& function) const {
-  std::string start = '"' + function.kind + (function.name.empty() ? "" : ' ' + function.name);
-  if (function.kind == "knob" && !is_range(function)) start += ' ' + function.words[0];
-  auto line = std::ranges::find_if(source_, [&](const std::string& each) {
-    return each.find(start + ' ') != nowhere || each.find(start + '"') != nowhere;
-  });
-  if (line == source_.end()) return {};
-  const std::size_t outer = indent_of(*line);
-  while (line != source_.end() && indent_of(*line) == outer) ++line;
+// The next run of lines that are indented more than that one, moved to the left.
+std::vector<std::string> Language::lines_under(std::size_t at) const {
+  const std::size_t outer = indent_of(source_[at]);
+  while (at < source_.size() && indent_of(source_[at]) == outer) ++at;
   std::vector<std::string> lines;
-  const std::size_t inner = line != source_.end() ? indent_of(*line) : nowhere;
-  for (; inner != nowhere && line != source_.end() && indent_of(*line) > outer; ++line) {
-    if (!line->empty()) lines.push_back(line->substr(std::min(inner, indent_of(*line))));
+  const std::size_t inner = at < source_.size() ? indent_of(source_[at]) : nowhere;
+  for (; inner != nowhere && at < source_.size() && indent_of(source_[at]) > outer; ++at) {
+    if (!source_[at].empty())
+      lines.push_back(source_[at].substr(std::min(inner, indent_of(source_[at]))));
   }
   return lines;
 }
 
-Code Language::body(const Declaration& function, const Operands& operands) const {
-  Code code = fmt::to_string(fmt::join(lines_under(function), "\n"));
-  if (code.empty()) {
-    function.refuse("no string in its source starts so and has indented lines under it");
+// Each line that could be the one that declares it.
+std::vector<std::size_t> Language::places_of(const Declaration& function) const {
+  std::string start = '"' + function.kind + (function.name.empty() ? "" : ' ' + function.name);
+  if (function.kind == "knob" && !is_range(function)) start += ' ' + function.words[0];
+  const bool has_more = start.size() <= function.text.size();
+  std::vector<std::size_t> places;
+  for (std::size_t at = 0; at < source_.size(); ++at) {
+    const bool fits = source_[at].find(start + '"') != nowhere ||
+                      (has_more && source_[at].find(start + ' ') != nowhere);
+    if (fits && !lines_under(at).empty()) places.push_back(at);
   }
+  return places;
+}
+
+Code Language::body(const Declaration& function, const Operands& operands) const {
+  const std::vector<std::size_t> places = places_of(function);
+  if (places.empty())
+    function.refuse("no string in its source starts so and has indented lines under it");
+  if (places.size() > 1) {
+    function.refuse(fmt::format("lines {} and {} of its source could each be that declaration",
+                                places[0] + 1, places[1] + 1));
+  }
+  Code code = fmt::to_string(fmt::join(lines_under(places[0]), "\n"));
   if (constexpr std::string_view word = "return "; code.starts_with(word))
     code.erase(0, word.size());
   if (code.ends_with(';')) code.pop_back();
@@ -199,10 +213,13 @@ bool Language::uses(std::string_view name) const {
         mark != nowhere && has_it(line.substr(mark)))
       return true;
   }
-  return !is_operand && std::ranges::any_of(declarations_.all(), [&](const Declaration& each) {
-    return each.kind != "look" && each.kind != "syntax" &&
-           std::ranges::any_of(lines_under(each), has_it);
-  });
+  for (const Declaration& each : declarations_.all()) {
+    if (is_operand || each.kind == "look" || each.kind == "syntax") continue;
+    for (const std::size_t place : places_of(each)) {
+      if (std::ranges::any_of(lines_under(place), has_it)) return true;
+    }
+  }
+  return false;
 }
 
 std::string Language::whole(const Code& heading, const Code& rest) const {

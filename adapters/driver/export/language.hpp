@@ -35,7 +35,8 @@ class Language {
   [[nodiscard]] std::string whole(const Code& heading, const Code& rest) const;
 
  private:
-  [[nodiscard]] std::vector<std::string> lines_under(const Declaration& function) const;
+  [[nodiscard]] std::vector<std::string> lines_under(std::size_t at) const;
+  [[nodiscard]] std::vector<std::size_t> places_of(const Declaration& function) const;
 
   const Declarations& declarations_;
   std::vector<std::string> source_;

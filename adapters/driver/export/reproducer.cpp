@@ -1,63 +1,11 @@
 #include "reproducer.hpp"
 
 #include <fmt/format.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-#include <fstream>
-#include <thread>
-
-#include "program.hpp"
-#include "tenure/adapters/driver/channel.hpp"
-#include "tenure/properties/worker/autopsy.hpp"
 
 namespace tenure::driver {
 namespace {
 
 using Clock = std::chrono::steady_clock;
-
-// Runs programs as a user would, in a folder that is removed afterwards.
-class Bench {
- public:
-  Bench(const Launcher& launcher, const SubjectSpec& spec)
-      : launcher_(launcher), patience_(spec.timeout.value_or(std::chrono::seconds(20))) {
-    std::string folder = std::filesystem::temp_directory_path() / "tenure-XXXXXX";
-    if (mkdtemp(folder.data()) == nullptr) throw InputError("cannot make a folder like " + folder);
-    file_ = std::filesystem::path(folder) / ("program" + launcher.driver().extension().string());
-    forbid_core_dumps();
-  }
-  Bench(const Bench&) = delete;
-  Bench& operator=(const Bench&) = delete;
-  ~Bench() {
-    std::error_code ignored;
-    remove_all(file_.parent_path(), ignored);
-  }
-
-  // How it failed, if it did.
-  [[nodiscard]] std::optional<Violation> run(const std::string& program) const {
-    if (!(std::ofstream(file_) << program << std::flush))
-      throw InputError("cannot write " + file_.string());
-    const Descriptor output = scratch_file();
-    Process process(
-        {launcher_.command_for(file_), {launcher_.path_variable()}, {output.get(), output.get()}});
-    Stopwatch stopwatch;
-    while (!process.poll()) {
-      if (interrupted) throw Interrupted{};
-      std::this_thread::sleep_for(Watchdog::tick / 2);
-      const StepTime& spent = stopwatch.look(process.id());
-      if (std::max(spent.computing, spent.sleeping) > patience_)
-        return hang_in({}, fmt::format("it had not ended after {:g} s", patience_.count()));
-      if (resident_bytes_of(process.id()) > 2 * gib) return blow_up_in({});
-    }
-    if (process.wait() == 0) return std::nullopt;
-    return death_by(process.wait(), {}, both_ends_of(output, 0, 64 * kib));
-  }
-
- private:
-  const Launcher& launcher_;
-  std::chrono::duration<double> patience_;
-  std::filesystem::path file_;
-};
 
 // Up to the end of the statement that failed, or of the loop that it is in.
 Scenario up_to_failure(Scenario scenario, const Violation& violation) {
@@ -99,12 +47,10 @@ std::vector<std::size_t> gaps_in(const Scenario& scenario) {
 }
 
 // Garbage in every gap is the likeliest to work, and garbage in one gap the best to read.
-std::optional<Garbage> sweep(const Scenario& scenario, Clock::time_point deadline,
+std::optional<Garbage> sweep(const Scenario& scenario,
                              const std::function<bool(const Scenario&)>& fails) {
   constexpr std::uint64_t most = 2'000'000;  // several times what any runtime's nursery holds
-  const auto works = [&](const Garbage& garbage) {
-    return Clock::now() < deadline && fails(garbage.added_to(scenario));
-  };
+  const auto works = [&](const Garbage& garbage) { return fails(garbage.added_to(scenario)); };
   const std::vector<std::size_t> gaps = gaps_in(scenario);
   for (std::uint64_t objects = 1; objects <= most / 4; objects *= 2) {
     Garbage garbage{objects, gaps};
@@ -127,59 +73,60 @@ std::optional<Garbage> sweep(const Scenario& scenario, Clock::time_point deadlin
   return std::nullopt;
 }
 
-std::string told(const Violation& failure) {
-  std::string text = failure.actual;
-  for (const std::string& reason : failure.reasons) text += "\n  " + reason;
-  return text;
+// Tenure's look at the heap may be what crashed, and a race may take many rounds to lose.
+std::vector<std::pair<std::string, Scenario>> variants_of_crash(Scenario scenario) {
+  scenario.statements.push_back({.op = Op::gc_full});
+  std::vector<std::pair<std::string, Scenario>> variants{
+      {"a full collection at the end", scenario}};
+  scenario.statements.insert(scenario.statements.begin(), {.op = Op::repeat});
+  scenario.statements.push_back({.op = Op::end});
+  for (const std::uint64_t rounds : {30, 1000}) {
+    scenario.statements[0].amount = rounds;
+    variants.emplace_back(fmt::format("{} rounds", rounds), scenario);
+  }
+  return variants;
 }
 
-Reproducer search(Scenario scenario, const std::optional<Violation>& violation, const Bench& bench,
+Reproducer search(const Scenario& scenario, const Violation& violation, const Bench& bench,
                   const std::function<Program(const Scenario&)>& write,
                   Clock::time_point deadline) {
-  constexpr int runs = 10;
-  int failures = 0;
-  std::optional<Violation> failure;
-  const auto measure = [&](const Program& program) {
-    int done = failures = 0;
-    for (; done < runs && !(failure && is_stall(*failure)); ++done) {
-      if (auto seen = bench.run(program.text)) failure = std::move(seen), ++failures;
+  const auto measure = [&](const Scenario& each, const std::string& it_takes = "") {
+    const Program program = write(each);
+    Reproducer measured = bench.measure(program, &violation);
+    if (!it_takes.empty()) measured.account.insert(0, "It takes " + it_takes + ". ");
+    if (program.unasserted.empty() && violation.rule < Rule::crash) {
+      measured.account += fmt::format(
+          "\nIt has no assertion, since it cannot see this breach of {}.", name_of(violation.rule));
     }
-    return failures == 0
-               ? fmt::format("The program passes {} runs.", done)
-               : fmt::format("The program fails {} of {} runs: {}", failures, done, told(*failure));
+    return measured;
   };
+  const auto fails = [&](const Scenario& each) {
+    return Clock::now() < deadline && bench.shows(write(each), violation);
+  };
+  Reproducer literal = measure(scenario);
+  if (literal.failures == Bench::runs || (literal.failures != 0 && !literal.is_faithful))
+    return literal;
 
-  Program program = write(scenario);
-  std::string account = measure(program);
-  if (!violation) return {program.text, "The scenario passes. " + account, failures == 0};
+  std::vector<std::pair<std::string, Scenario>> variants;
+  if (violation.rule == Rule::crash) variants = variants_of_crash(scenario);
+  Reproducer best = literal;
+  for (const auto& [it_takes, variant] : variants) {
+    if (best.failures == Bench::runs || !fails(variant)) continue;
+    const Reproducer measured = measure(variant, it_takes);
+    if (measured.is_faithful && measured.failures > best.failures) best = measured;
+  }
+  if (best.is_faithful) return best;
 
-  if (failures == 0) {
-    const auto fails = [&](const Scenario& each) {
-      return bench.run(write(each).text).has_value();
-    };
-    // What crashed Tenure's look at the heap crashes the collector's too.
-    Scenario longer = scenario;
-    if (violation->rule == Rule::crash) longer.statements.push_back({.op = Op::gc_full});
-    if (longer != scenario && fails(longer)) {
-      account = "It takes a full collection at the end. " + measure(program = write(longer));
-    } else if (const std::optional<Garbage> garbage = sweep(longer, deadline, fails)) {
-      account =
-          fmt::format("It takes {} more objects of garbage in {} place{}. {}", garbage->objects,
-                      garbage->places.size(), garbage->places.size() == 1 ? "" : "s",
-                      measure(program = write(garbage->added_to(longer))));
-    } else {
-      account += fmt::format(" No amount of garbage made it fail{}.",
-                             Clock::now() < deadline ? "" : " before --time was up");
-    }
+  const Scenario& base = variants.empty() ? scenario : variants[0].second;
+  if (const std::optional<Garbage> garbage = sweep(base, fails)) {
+    const std::size_t places = garbage->places.size();
+    return measure(garbage->added_to(base),
+                   fmt::format("{} objects of garbage in {} place{}", garbage->objects, places,
+                               places == 1 ? "" : "s"));
   }
-  if (program.unasserted.empty() && violation->rule < Rule::crash) {
-    account += fmt::format("\nIt has no assertion, since it cannot see this breach of {}.",
-                           name_of(violation->rule));
-  }
-  // A slip in the driver's templates must not pass for the runtime's bug.
-  if (failures != 0 && !program.unasserted.empty() && bench.run(program.unasserted))
-    return {program.text, account + "\nIt also fails without its assertions.", false};
-  return {program.text, account, failures != 0};
+  literal.account += fmt::format(" No amount of garbage made it fail{}.",
+                                 Clock::now() < deadline ? "" : " before --time was up");
+  return literal;
 }
 
 }  // namespace
@@ -190,11 +137,13 @@ Reproducer reproduce(const Scenario& scenario, const std::optional<Violation>& v
   const Launcher launcher(worker.spec().argument);
   const Declarations declarations = Channel(launcher).declarations();
   const Language language(launcher.driver(), declarations);
-  return search(
-      violation ? up_to_failure(scenario, *violation) : scenario, violation,
-      Bench(launcher, worker.spec()),
-      [&](const Scenario& each) { return write_program(each, violation, profile, language); },
-      Clock::now() + std::chrono::duration_cast<Clock::duration>(time));
+  const Bench bench(launcher, worker.spec());
+  const auto write = [&](const Scenario& each) {
+    return write_program(each, violation, profile, language);
+  };
+  if (!violation) return bench.measure(write(scenario), nullptr);
+  return search(up_to_failure(scenario, *violation), *violation, bench, write,
+                Clock::now() + std::chrono::duration_cast<Clock::duration>(time));
 } catch (const Unusable& error) {
   throw InputError(
       fmt::format("subject {} cannot export this: {}", worker.spec().name, error.what()));

@@ -1,17 +1,10 @@
 // Turns a failing scenario into a program that fails too, by running candidates.
 #pragma once
 
-#include <chrono>
-
+#include "bench.hpp"
 #include "tenure/properties/worker/worker.hpp"
 
 namespace tenure::driver {
-
-struct Reproducer {
-  std::string text;
-  std::string account;  // of what it did when it was run, in sentences
-  bool is_faithful;     // it fails if the scenario does, and only then
-};
 
 // `violation` is what the scenario does on the worker's subject, which is a driver. The search for
 // a program that fails ends after `time`. Throws InputError.
