@@ -57,6 +57,7 @@ struct RunArguments {
   std::string file;
   bool log = false;
   bool all = false;
+  bool json = false;
   std::optional<std::string> why;
 };
 int run(const Common& common, const RunArguments& arguments);

@@ -215,7 +215,7 @@ class Parser {
     CLI::App* app = command(
         "run", "Show what happens in a scenario and why, on the model or on a subject",
         "tenure run corpus/examples/eden-first.gc", [this] { return cli::run(common_, run_); });
-    app->add_option("file", run_.file, "A .gc file; - is standard input")
+    app->add_option("file", run_.file, "A .gc file or a Java listing; - is standard input")
         ->required()
         ->type_name("FILE");
     CLI::Option* log = app->add_flag("--log", run_.log, "Print the observation log instead");
@@ -226,6 +226,8 @@ class Parser {
     add_policy(app);
     add_subject(app);
     add_html(app);
+    app->add_flag("--json", run_.json, "Print where each object goes, and the collections, as JSON")
+        ->excludes(log, "--why", "--subject", "--html");
   }
 
   void add_debug() {

@@ -4,6 +4,7 @@
 
 #include "tenure/cli/page.hpp"
 #include "tenure/properties/search/counterexample.hpp"
+#include "tenure/report/comparison.hpp"
 #include "tenure/report/output.hpp"
 #include "tenure/report/story.hpp"
 
@@ -29,9 +30,14 @@ std::optional<Violation> print(const report::Playback& playback, const RunArgume
                        : report::tell_story(playback, arguments.all, listen);
 }
 
-}  // namespace
+int print(const report::Comparison& comparison, const RunArguments& arguments) {
+  report::say(stdout, "{}",
+              arguments.json ? format_json(comparison) + '\n'
+                             : render(tell_comparison(comparison), wants_colour()));
+  return report::Reports().status(comparison.violation ? exit_violation : exit_holds);
+}
 
-int run(const Common& common, const RunArguments& arguments) {
+int run_one(const Common& common, const RunArguments& arguments) {
   refuse_to_overwrite(common.html, {arguments.file});
   std::optional<Worker> worker;
   if (common.subject) worker.emplace(subject_of(common));
@@ -39,6 +45,13 @@ int run(const Common& common, const RunArguments& arguments) {
       load_scenario(arguments.file, common, worker ? worker->profile() : Profile{});
   if (!worker && arguments.log) require_exact_policy(file, "--log");
   if (!worker && common.html) require_exact_policy(file, "--html");
+  if (arguments.json) {
+    report::Comparison alone;
+    file.located([&] { alone.add(file.scenario, file.java, arguments.all); });
+    if (alone.violation)
+      report::say(stderr, "FAILED\n{}", describe(*alone.violation, file.scenario));
+    return print(alone, arguments);
+  }
   report::Playback playback = worker ? record(*worker, file) : report::Playback{file.scenario};
   playback.java = file.java;
   playback.violation = file.located([&] { return print(playback, arguments); });
@@ -49,6 +62,17 @@ int run(const Common& common, const RunArguments& arguments) {
   report::Reports reports;
   reports.attempt([&] { write_page(common, playback, file); });
   return reports.status(playback.violation ? exit_violation : exit_holds);
+}
+
+}  // namespace
+
+int run(const Common& common, const RunArguments& arguments) {
+  try {
+    return run_one(common, arguments);
+  } catch (const java::NoCollector& open) {
+    if (arguments.log || arguments.why || common.html || common.subject) throw;
+    return print(report::compare_collectors(open.source, arguments.all), arguments);
+  }
 }
 
 }  // namespace tenure::cli

@@ -1,11 +1,7 @@
 #include "tenure/java/reading.hpp"
 
 #include "tenure/java/listing/comment_flags.hpp"
-#include "tenure/java/program_end.hpp"
 #include "tenure/java/real_jvm.hpp"
-#include "tenure/java/start_up.hpp"
-#include "tenure/scenario/text/flag_values.hpp"
-#include "tenure/scenario/text/settings_reader.hpp"
 #include "tenure/scenario/text/statement_reader.hpp"
 
 namespace tenure::java {
@@ -23,14 +19,11 @@ bool is_at_java_store(Scanner in) {
 
 // `hash a` and `weak a = b` only look like one.
 bool is_at_declaration(Scanner in) {
-  const std::string_view word = in.peek_name();
-  return accept_declared_type(in) &&
-         std::ranges::none_of(forms,
-                              [&](const Form& form) {
-                                return is_listed(word,
-                                                 form.spelling.substr(0, form.spelling.find(' ')));
-                              }) &&
-         (in.take_name(), text::is_one_of(in.peek(), "=,;["));
+  const auto starts_it = [&](const Form& form) {
+    return is_listed(in.peek_name(), form.spelling.substr(0, form.spelling.find(' ')));
+  };
+  return std::ranges::none_of(forms, starts_it) && accept_declared_type(in) &&
+         !in.take_name().empty() && text::is_one_of(in.peek(), "=,;[");
 }
 
 // What follows the `do` of a scenario, which starts no loop.
@@ -56,12 +49,9 @@ bool skip_surroundings(Scanner& in) {
 class MixtureReader {
  public:
   MixtureReader(std::string_view plain, const PolicyChoice& policy)
-      : plain_(plain),
-        may_have_tlabs_(policy.may_have_tlabs),
-        head_(policy),
-        program_(plain, scenario_) {}
+      : plain_(plain), head_(policy), program_(plain, scenario_) {}
 
-  Scenario read(JavaRun& run) && {
+  Scenario read(bool may_have_tlabs, JavaRun& run) && {
     Scanner in(plain_);
     // A listing's command line often follows it.
     for (bool takes_settings = true; in.skip_separators();) {
@@ -79,12 +69,7 @@ class MixtureReader {
       head_.flags = comment_flags(plain_, head_, java_);
       if (!head_.flags.empty()) head_.pasted_offset = head_.flags[0].offset;
     }
-    scenario_.settings = head_.finish();
-    run = run_of(scenario_.settings);
-    const bool tlabs_by_default =
-        run.asks_jvm && may_have_tlabs_ && find_flag(head_.flags, {"UseTLAB"}) == nullptr;
-    if (tlabs_by_default || (run.from_java && scenario_.settings.tuning.use_tlab))
-      start_like_java(scenario_.settings);
+    scenario_.settings = settle(head_, java_, may_have_tlabs, run);
     return std::move(scenario_);
   }
 
@@ -115,51 +100,49 @@ class MixtureReader {
     return true;
   }
 
-  [[nodiscard]] JavaRun run_of(const Settings& settings) const {
-    const bool is_own = head_.has_flags_line || settings.heap;
-    const std::optional<std::size_t> from_java =
-        head_.pasted_offset || is_own ? head_.pasted_offset : java_.listing;
-    const bool asks_jvm = from_java && !head_.names_policy;
-    if (asks_jvm) require_modelled_jvm(head_.flags, settings, *from_java, java_);
-    const auto* exits =
-        find_flag(head_.flags, {"ExitOnOutOfMemoryError", "CrashOnOutOfMemoryError"});
-    const auto* metaspace = small_metaspace(head_.flags);
-    return {.from_java = from_java || java_.listing,
-            .asks_jvm = asks_jvm,
-            .ends_out_of_memory =
-                asks_jvm || java_.listing || (exits != nullptr && switch_value(*exits)),
-            .left_out = metaspace != nullptr ? spelling(*metaspace) : "",
-            .garbage_of_prints = java_.garbage};
-  }
-
   std::string_view plain_;
-  bool may_have_tlabs_;
   Scenario scenario_;
   text::SettingsReader head_;
   text::Program program_;
   Interpreter java_{program_};
 };
 
-Reading parse_text(const Source& source, const PolicyChoice& policy) {
+Reading read_text(const Source& source, const PolicyChoice& policy) {
   Reading reading;
   reading.scenario = read_plainly(source, [&](std::string_view plain) {
     const std::optional<std::string> unnumbered = without_line_numbers(plain);
-    return MixtureReader(unnumbered ? *unnumbered : plain, policy).read(reading.java);
+    return MixtureReader(unnumbered ? *unnumbered : plain, policy)
+        .read(policy.may_have_tlabs, reading.java);
   });
+  return reading;
+}
+
+Reading rehearsed(const Source& source, Reading reading) {
+  // G1's forecast finds its own end.
+  const bool needs_end =
+      reading.java.ends_out_of_memory && !is_g1(reading.scenario.settings.policy);
+  if (needs_end || reading.java.has_any_size) rehearse(source, reading.scenario, reading.java);
   return reading;
 }
 
 }  // namespace
 
 Scenario parse_scenario(const Source& source, const PolicyChoice& policy) {
-  return parse_text(source, policy).scenario;
+  return read_text(source, policy).scenario;
 }
 
 Reading read_run(const Source& source, const PolicyChoice& policy) {
-  Reading reading = parse_text(source, policy);
-  if (reading.java.ends_out_of_memory && !is_g1(reading.scenario.settings.policy))
-    find_end(reading.scenario, reading.java);
-  return reading;
+  Reading reading = read_text(source, policy);
+  if (!reading.java.asks_jvm || reading.java.names_collector)
+    return rehearsed(source, std::move(reading));
+  const std::string cause =
+      "no collector is named, so JDK 17 would use G1 and JDK 8 Parallel. A plain `tenure run` "
+      "compares them with Serial, and for anything else: add -XX:+UseSerialGC, ";
+  throw NoCollector(message_at(source, 0, cause + std::string(or_name_a_policy)), source);
+}
+
+Reading read_for(const Policy& policy, const Source& source) {
+  return rehearsed(source, read_text(source, {.fallback = policy}));
 }
 
 }  // namespace tenure::java

@@ -1,6 +1,7 @@
 // What a user wrote: a scenario, a Java listing, or a mixture of the two. See docs/java.md.
 #pragma once
 
+#include "tenure/scenario/input_error.hpp"
 #include "tenure/scenario/text/scenario_text.hpp"
 
 namespace tenure {
@@ -8,7 +9,9 @@ namespace tenure {
 // What a text says of a run on a real JVM.
 struct JavaRun {
   bool from_java = false;
-  bool asks_jvm = false;            // it names no policy, so the answer must be the JVM's
+  bool asks_jvm = false;  // it names no policy, so the answer must be the JVM's
+  bool names_collector = false;
+  bool has_any_size = false;  // it gives no heap size, and stands in the smallest default heap
   bool ends_out_of_memory = false;  // at the first allocation that fails
   std::string left_out;             // a flag that would change a JVM's answer, and not the model's
   Bytes garbage_of_prints = 0;
@@ -27,10 +30,19 @@ struct Reading {
   JavaRun java;
 };
 
-// Both throw InputError, with the file, line, column and cause.
+// The text asks what a JVM does, and that depends on the JVM's choice of a collector.
+struct NoCollector : InputError {
+  NoCollector(const std::string& message, Source text)
+      : InputError(message), source(std::move(text)) {}
+  Source source;
+};
+
+// All throw InputError, with the file, line, column and cause.
 Scenario parse_scenario(const Source& source, const PolicyChoice& policy = {});
 // It also follows a Java program on the model, to where an OutOfMemoryError ends it.
 Reading read_run(const Source& source, const PolicyChoice& policy);
+// The same, on the JVM that would choose this policy.
+Reading read_for(const Policy& policy, const Source& source);
 
 }  // namespace java
 }  // namespace tenure

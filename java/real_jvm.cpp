@@ -1,70 +1,71 @@
 #include "tenure/java/real_jvm.hpp"
 
-#include <fmt/ranges.h>
+#include <fmt/format.h>
 
+#include "tenure/java/start_up.hpp"
 #include "tenure/scenario/text/flag_values.hpp"
 #include "tenure/scenario/text/idle_flags.hpp"
-#include "tenure/scenario/text/numbers.hpp"
 
 namespace tenure::java {
 namespace {
 
 constexpr Bytes least_eden = 192 * kib;  // JDK 17 cannot collect until it has used about this
-
-void require_interpreted(const std::vector<text::Flag>& flags, const Interpreter& java) {
-  const text::Flag* mode = find_flag(flags, {"-Xint", "-Xmixed"});
-  if (mode != nullptr && mode->name == "-Xint") return;
-  const bool is_eager = find_flag(flags, {"CompileThreshold"}) != nullptr;
-  if (const auto offset = is_eager ? java.listing : java.hot_at) {
-    throw text::Fault{*offset, fmt::format("a JVM may compile this, and then free an object early "
-                                           "or never make it: add -Xint, {}",
-                                           or_name_a_policy)};
-  }
-}
+// What a JVM starts with on a machine of 2G, the smallest on which it chooses Parallel or G1.
+constexpr std::string_view least_default_heap = "32M";
 
 }  // namespace
 
-const text::Flag* small_metaspace(const std::vector<text::Flag>& flags) {
+Settings settle(text::SettingsReader head, const Interpreter& java, bool may_have_tlabs,
+                JavaRun& run) {
+  const auto flag = [&](auto... names) { return find_flag(head.flags, {names...}); };
+  const bool is_own = head.has_flags_line || head.settings.heap;
+  const auto offset = head.pasted_offset || is_own ? head.pasted_offset : java.listing;
+  run.from_java = offset || java.listing;
+  run.asks_jvm = offset && !head.names_policy;
+  const auto require = [&](bool holds, std::optional<std::size_t> at, const std::string& cause) {
+    if (run.asks_jvm && !holds)
+      throw text::Fault{*at, fmt::format("{}, {}", cause, or_name_a_policy)};
+  };
+  Settings settings = head.finish();
+  run.names_collector = text::collector_named(head.flags).has_value();
+  run.garbage_of_prints = java.garbage;
+  const text::Flag* exits = flag("ExitOnOutOfMemoryError", "CrashOnOutOfMemoryError");
+  run.ends_out_of_memory =
+      run.asks_jvm || java.listing || (exits != nullptr && switch_value(*exits));
   for (const std::string_view name : text::metaspace_flags) {
-    const text::Flag* flag = find_flag(flags, {name});
-    if (flag != nullptr && text::parse_number(flag->value) < text::ample_metaspace) return flag;
+    const text::Flag* size = flag(name);
+    if (size == nullptr || text::parse_number(size->value) >= text::ample_metaspace) continue;
+    run.left_out = spelling(*size);
+    require(false, size->offset,
+            fmt::format("with {} a JVM also collects to make room for its classes: make it {} or "
+                        "more for a run without those collections",
+                        run.left_out, text::format_size(text::ample_metaspace)));
   }
-  return nullptr;
-}
-
-void require_modelled_jvm(const std::vector<text::Flag>& flags, const Settings& settings,
-                          std::size_t offset, const Interpreter& java) {
-  std::vector<std::string_view> causes;
-  std::vector<std::string> missing;
-  if (find_flag(flags, {"UseSerialGC"}) == nullptr) {
-    causes.emplace_back("no collector is named, so JDK 17 would use G1 (and JDK 8 Parallel)");
-    missing.emplace_back("-XX:+UseSerialGC");
+  const text::Flag* mode = flag("-Xint", "-Xmixed");
+  const auto hot_at = flag("CompileThreshold") != nullptr ? java.listing : java.hot_at;
+  require(!hot_at || (mode != nullptr && mode->name == "-Xint"), hot_at,
+          "a JVM may compile this, and then free an object early or never make it: add -Xint");
+  if (const text::Flag* size = flag("-Xmx", "MaxHeapSize")) {
+    require(!size->is_pasted || flag("-Xms", "InitialHeapSize", "MinHeapSize") != nullptr, offset,
+            "without an equal -Xms the heap grows and shrinks: add -Xms" +
+                text::format_size(settings.sizing.heap));
+  } else if (run.asks_jvm && !settings.heap) {
+    require(flag("-Xmn", "NewSize", "MaxNewSize", "OldSize") == nullptr, offset,
+            std::string(needs_a_size));
+    run.has_any_size = true;
+    head.flags.push_back({*offset, "-Xmx", least_default_heap});
+    settings = head.finish();
   }
-  const text::Flag* size = find_flag(flags, {"-Xmx", "MaxHeapSize"});
-  if (size == nullptr && !settings.heap) {
-    causes.emplace_back("without -Xmx the heap's size depends on the machine");
-    missing.emplace_back("-Xmx with an equal -Xms");
-  } else if (size != nullptr && size->is_pasted &&
-             find_flag(flags, {"-Xms", "InitialHeapSize", "MinHeapSize"}) == nullptr) {
-    causes.emplace_back("without an equal -Xms the heap grows and shrinks");
-    missing.push_back("-Xms" + text::format_size(settings.sizing.heap));
-  }
-  if (!missing.empty()) {
-    throw text::Fault{offset, fmt::format("{}: add {}, {}", fmt::join(causes, ", and "),
-                                          fmt::join(missing, " and "), or_name_a_policy)};
-  }
-  if (const text::Flag* flag = small_metaspace(flags)) {
-    flag->fail(
-        fmt::format("with {} a JVM also collects to make room for its classes: make it {} or more "
-                    "for a run without those collections, {}",
-                    spelling(*flag), text::format_size(text::ample_metaspace), or_name_a_policy));
-  }
-  if (const Bytes eden = capacities(settings).eden; eden < least_eden && !settings.heap) {
-    throw text::Fault{offset,
-                      fmt::format("a JVM does not start with {} of Eden: give -Xmn more, {}",
-                                  text::format_size(eden), or_name_a_policy)};
-  }
-  require_interpreted(flags, java);
+  const Bytes eden = capacities(settings).eden;
+  require(
+      eden >= least_eden || settings.heap, offset,
+      fmt::format("a JVM does not start with {} of Eden: give -Xmn more", text::format_size(eden)));
+  // Serial's policies, when they are named, have no TLABs unless the flag is given.
+  const bool is_real = run.asks_jvm || (offset && settings.policy.collector == Collector::parallel);
+  const bool has_tlabs =
+      flag("UseTLAB") != nullptr ? settings.tuning.use_tlab : is_real && may_have_tlabs;
+  if (run.from_java && has_tlabs) start_like_java(settings);
+  return settings;
 }
 
 }  // namespace tenure::java

@@ -1,23 +1,25 @@
 // Text that came from Java and names no policy asks what a real JVM does. The model can say that
-// only for some command lines, and refuses the others with the flag to add.
+// only for some command lines and some runs, and refuses the others with the flag to add.
 #pragma once
 
-#include <vector>
-
 #include "tenure/java/listing/interpreter.hpp"
-#include "tenure/scenario/text/flag_line.hpp"
+#include "tenure/java/reading.hpp"
+#include "tenure/scenario/text/settings_reader.hpp"
 
 namespace tenure::java {
 
 // Ends every such refusal.
 constexpr std::string_view or_name_a_policy =
     "or name a policy (--policy hotspot-17) to get the model's answer";
+constexpr std::string_view needs_a_size =
+    "without -Xmx the heap's size depends on the machine: add -Xmx with an equal -Xms";
 
-// A flag that makes a JVM collect for its class data, which the model has not. Null if none does.
-const text::Flag* small_metaspace(const std::vector<text::Flag>& flags);
+// The settings of a text that has been read, and what it says of a real JVM.
+Settings settle(text::SettingsReader head, const Interpreter& java, bool may_have_tlabs,
+                JavaRun& run);
 
-// Blames `offset` for what is missing.
-void require_modelled_jvm(const std::vector<text::Flag>& flags, const Settings& settings,
-                          std::size_t offset, const Interpreter& java);
+// The part of reading that takes a run of the model. Cuts the scenario off where an
+// OutOfMemoryError ends the program. Throws InputError at a step that a JVM may take otherwise.
+void rehearse(const Source& source, Scenario& scenario, JavaRun& run);
 
 }  // namespace tenure::java

@@ -7,6 +7,15 @@
 
 namespace tenure::report {
 
+MarkWord mark_word_of(const Moment& moment, ObjectId id) {
+  MarkWord mark{0, moment.graph[id].hashed, moment.graph[id].locks > 0};
+  for (const std::vector<Cell>& cells : moment.heap.cells.values) {
+    const auto found = std::ranges::find(cells, id, &Cell::id);
+    if (found != cells.end()) mark.age = found->age;
+  }
+  return mark;
+}
+
 void draw_mark_word(const Policy& policy, const MarkWord& mark, bool with_legend, Lines& lines) {
   constexpr std::size_t hash_bits = 31;
   const std::size_t hash_shift = policy.jdk >= 25 ? 11 : 8;

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "tenure/report/playback.hpp"
 #include "tenure/report/words.hpp"
-#include "tenure/scenario/policy.hpp"
 
 namespace tenure::report {
 
@@ -13,6 +13,8 @@ struct MarkWord {
 
   bool operator==(const MarkWord&) const = default;
 };
+
+MarkWord mark_word_of(const Moment& moment, ObjectId id);
 
 // All 64 bits, where the policy's JVM has them, with `h` for each bit of a hash.
 void draw_mark_word(const Policy& policy, const MarkWord& mark, bool with_legend, Lines& lines);

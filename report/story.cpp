@@ -7,6 +7,8 @@
 
 #include "tenure/report/explain.hpp"
 #include "tenure/report/g1/story.hpp"
+#include "tenure/report/mark_word.hpp"
+#include "tenure/report/names.hpp"
 #include "tenure/report/summary.hpp"
 #include "tenure/scenario/text/input.hpp"
 
@@ -23,6 +25,25 @@ std::bitset<outcome_count> outcomes_of(const Trace& trace) {
     if (event != nullptr) outcomes.set(static_cast<std::size_t>(event->outcome));
   }
   return outcomes;
+}
+
+// The object whose header a listing prints in this step, if any.
+ObjectId shown_object(const Moment& moment) {
+  const bool shows = moment.playback.java.from_java && moment.insight() == Insight::reasons &&
+                     java::shows_mark_word(moment.statement);
+  return shows ? moment.value(moment.statement.target) : null_object;
+}
+
+Lines tell_step(const Moment& moment, const Detail& detail) {
+  Lines lines = explain(moment, detail);
+  lines.insert(lines.begin(), heading(moment));
+  if (const ObjectId id = shown_object(moment); id != null_object) {
+    std::string& title = lines[0].label;
+    title.erase(title.find(": "));
+    title += ": the header of " + Names(moment, Names::When::after_step)[id];
+    draw_mark_word(moment.playback.scenario.settings.policy, mark_word_of(moment, id), true, lines);
+  }
+  return lines;
 }
 
 }  // namespace
@@ -46,13 +67,12 @@ std::optional<Violation> tell_story(const Playback& playback, bool all, const Li
   const std::uint64_t last_step = playback.last_step();
   auto violation = play(playback, [&](const Moment& moment) {
     summary.count(moment);
-    if (is_eventful(moment)) {
+    if (is_eventful(moment) || shown_object(moment) != null_object) {
       const auto outcomes = outcomes_of(moment.trace);
       if (all || told < steps_told_in_any_case || moment.disputed || moment.fails() ||
           (outcomes & ~familiar).any()) {
         mention_untold();
-        listen({heading(moment)});
-        listen(explain(moment, detail));
+        listen(tell_step(moment, detail));
         familiar |= outcomes;
         ++told;
       } else {

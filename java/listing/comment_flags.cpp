@@ -143,7 +143,9 @@ Flags comment_flags(std::string_view plain, const text::SettingsReader& head,
   const auto effect_of = [&](const Flags& flags) {
     text::SettingsReader with = head;
     with.flags = flags;
-    return format_flags(with.finish());
+    const Settings settings = with.finish();
+    const bool is_other = settings.policy != head.settings.policy;
+    return format_flags(settings) + (is_other ? " under " + to_string(settings.policy) : "");
   };
   // A comment that sizes the heap is a whole command line, and takes no flags from another such.
   std::set<std::size_t> whole;

@@ -39,6 +39,9 @@ void read_flag_line(Scanner& in, std::vector<Flag>& flags);
 // The same for the one option that starts here.
 void read_option(Scanner& in, std::vector<Flag>& flags);
 
+// By the last flag that switches one on.
+std::optional<Collector> collector_named(const std::vector<Flag>& flags);
+
 // All the flags of a scenario at once, since they depend on each other and on its policy.
 Overrides apply_flags(const std::vector<Flag>& flags, Settings& settings);
 

@@ -132,6 +132,18 @@ std::string_view known_flag(std::string_view name) {
   return found == known_flags().end() ? "" : *found;
 }
 
+std::optional<Collector> collector_named(const std::vector<Flag>& flags) {
+  std::optional<Collector> named;
+  for (const Flag& flag : flags) {
+    const std::string_view name = known_flag(flag.name);
+    if (!name.starts_with("Use") || !name.ends_with("GC") || !switch_value(flag)) continue;
+    if (name == "UseSerialGC") named = Collector::serial;
+    if (name.starts_with("UseParallel")) named = Collector::parallel;
+    if (name == "UseG1GC") named = Collector::g1;
+  }
+  return named;
+}
+
 Overrides apply_flags(const std::vector<Flag>& flags, Settings& settings) {
   std::vector<Flag> sizing;
   std::optional<Flag> initial;

@@ -131,6 +131,10 @@ void SettingsReader::read_history(Scanner& in) {
 
 Settings SettingsReader::finish() const {
   Settings whole = settings;
+  const Collector collector = collector_named(flags).value_or(whole.policy.collector);
+  if (!names_policy && collector != whole.policy.collector)
+    whole.policy =
+        preset_for(collector, whole.policy.jdk != 0 ? whole.policy.jdk : default_policy().jdk);
   whole.tuning = default_tuning(whole.policy);
   if (whole.heap && is_g1(whole.policy))
     throw Fault{heap_offset_, "G1 has regions, and no spaces for a `heap` line: use -Xmx and -Xmn"};

@@ -38,6 +38,82 @@ test_listings_get_the_jvms_answer() {
   ends pasted/unit-test.txt 1 0 ': a'
 }
 
+test_listings_run_as_they_are_printed() {
+  ends pasted/FlagsPerMethod.java 1 0 ': first'
+  says out '^  Eden .*: second$'
+  ends pasted/Parameter.java 1 0 ': kept'
+  ends pasted/OwnClass.java 2 0 ''
+  says out '^  from-space .*: pebble .age 2.$'
+  ends pasted/Gutter.java 0 0 ''
+  says out '^  Eden .*: data$'
+  ends pasted/Weak.java 0 2 ': link'
+  sed -n '/Full collection 2/,$p' out | grep -q 'cleared .*link' || fail "the second clears it"
+}
+
+# row WORDS… matches a line of the table.
+row() {
+  local IFS=$'\t' words
+  words="$*"
+  says out "^ *${words//$'\t'/  +}\$"
+}
+
+test_collectors_stand_side_by_side_when_none_is_named() {
+  exits 0 tenure run - <"$listings/pasted/NoCollector.java"
+  row 4 first 'byte.5M.' 'Eden, then old' Eden humongous
+  row 5 second 'byte.5M.' Eden old humongous
+  row collections '1 minor, 0 full' '0 minor, 0 full' 'at least one young collection.*'
+  says out 'rule .*half of Eden or more .*.second.'
+  exits 0 tenure run "$listings/pasted/NoCollector.java" --json
+  [[ $(grep -E '"(policy|minor)"' out | tr -d ' \n"') == \
+    policy:hotspot-17,minor:1,policy:parallel-8,minor:0,policy:g1-17,minor:null, ]] || fail "the counts"
+
+  exits 0 tenure run "$listings/pasted/Header.java"
+  row 13 lamp 'mark word' 'age 0, hashed' 'age 0, hashed' 'age 0, hashed'
+  row 13 lamp 'mark word' 'age 0, hashed' 'age 1, hashed' 'age 0, hashed'
+  exits 0 tenure run "$listings/pasted/Header.java" --policy parallel-8
+  says out 'line 13: the header of lamp'
+  says out 'mark word .*h 0 0001 0 01$'
+}
+
+test_a_column_says_what_it_cannot_promise() {
+  echo '-Xms20m -Xmx20m -Xmn10m
+    for (int i = 0; i < 60; i++) new byte[1 << 20];' >L.java
+  exits 0 tenure run L.java
+  says out 'doubt .*resize its spaces by measured times'
+  says out 'and more .--all shows them.'
+  exits 0 tenure run - < <(echo -XX:ParallelGCThreads=4 && cat L.java)
+  says out 'doubt .*ParallelGCThreads=4 is outside the model'
+  exits 2 tenure run - < <(cat L.java && echo 'expect minor 1')
+  says err ':3:1: this depends on the collector'
+}
+
+test_a_collectors_flag_gives_its_whole_story() {
+  local pair
+  for pair in Serial:hotspot Parallel:parallel G1:g1; do
+    exits 0 tenure run - < <(echo "-XX:+Use${pair%:*}GC" && cat "$listings/pasted/Header.java")
+    says out "^policy +${pair#*:}-17"
+  done
+}
+
+test_a_listing_with_no_size_is_refused_where_a_size_matters() {
+  local program='class L { static void f() { byte[] a = new byte[2 << 20]; System.gc(); %s } }'
+  # shellcheck disable=SC2059
+  printf "$program" '' >small.java && printf "$program" 'new byte[9 << 20];' >large.java &&
+    printf "$program" 'ClassLayout.parseInstance(a).toPrintable();' >age.java
+  exits 0 tenure run small.java
+  says out 'doubt .*larger regions'
+  exits 2 tenure run large.java
+  says err 'depends on the machine: add -Xmx'
+  exits 2 tenure run - < <(echo -XX:+UseG1GC && cat small.java)
+  exits 2 tenure run - < <(echo -XX:+UseParallelGC && cat age.java)
+}
+
+test_a_weak_reference_in_old_is_not_cleared_on_trust() {
+  listing -XX:MaxTenuringThreshold=0 'var w = new WeakReference<>(new int[1]); new int[5 << 18]; new int[5 << 18];'
+  exits 2 tenure run L.java
+  says err 'finds a WeakReference in old'
+}
+
 test_a_listings_comments_give_the_flags_of_its_command() {
   local name flags
   while read -r name flags; do
@@ -125,8 +201,10 @@ test_a_listing_is_refused_at_its_line() {
 }
 
 test_java_without_a_policy_is_told_the_flag_to_add() {
-  refuses method.java 3 'JDK 17 would use G1.*add -XX:\+UseSerialGC'
-  refuses no-xmx.gc 1 'depends on the machine: add -Xmx'
+  exits 2 tenure run "$listings/refused/method.java" --why first
+  says err 'JDK 17 would use G1.*add -XX:\+UseSerialGC'
+  refuses TwoLoops.java 7 'add -Xint'
+  refuses no-xmx.gc 2 'depends on the machine: add -Xmx'
   refuses no-xms.gc 1 'grows and shrinks: add -Xms8G'
   refuses Hot.java 4 'add -Xint'
   ends refused/method.java 1 0 ': first, second, third' --policy hotspot-17
