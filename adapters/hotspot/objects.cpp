@@ -76,14 +76,6 @@ jobject Objects::allocate(tenure_shape shape) {
   return object;
 }
 
-jobject Objects::load(jobject object, std::uint32_t index) {
-  if (const Class* known = class_of(address_of(object))) {
-    return jvm_->GetObjectField(
-        object, jvm_->GetFieldID(known->type, reference_field(index).c_str(), reference_type));
-  }
-  return jvm_->GetObjectArrayElement(static_cast<jobjectArray>(object), as_int(index));
-}
-
 void Objects::store(jobject object, std::uint32_t index, jobject value) {
   if (const Class* known = class_of(address_of(object))) {
     return jvm_->SetObjectField(

@@ -15,9 +15,8 @@ class Objects {
   // Defines a class for each instance shape. Throws Refusal.
   Objects(const Jvm& jvm, const tenure_config& config);
 
-  // These two return local references. An allocation that runs out of memory gives null.
+  // A local reference, or null if memory runs out.
   jobject allocate(tenure_shape shape);
-  jobject load(jobject object, std::uint32_t index);
   void store(jobject object, std::uint32_t index, jobject value);
   void copy(jobject source, std::uint32_t source_index, jobject target, std::uint32_t target_index,
             std::uint32_t count);

@@ -40,8 +40,7 @@ bool Forecast::take(const Statement& statement, ObjectId fresh) {
     now_.other_pauses = {now_.other_pauses.least + 1, now_.other_pauses.most + 1};
     emptied_ = now_;
   }
-  if (op == Op::store || op == Op::set_weak_root || op == Op::store_weak)
-    lives_[graph_.value(statement.source)].was_referred_to = true;
+  if (refers(op)) lives_[graph_.value(statement.source)].was_referred_to = true;
   return true;
 }
 

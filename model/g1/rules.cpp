@@ -82,6 +82,10 @@ Places after_full(const Policy& policy, const Places& before, const Object& obje
   return {.old = Places::Ages(1) | (may_keep_age ? ages : 0)};
 }
 
+bool refers(Op op) {
+  return op == Op::store || op == Op::store_weak || op == Op::set_weak_root || op == Op::lock;
+}
+
 bool is_reclaimed_eagerly(Shape shape, bool was_referred_to, bool survived_full) {
   return shape.kind == Kind::byte_array && !was_referred_to && !survived_full;
 }

@@ -53,6 +53,10 @@ Places after_young(const Places& before, const YoungCollection& collection);
 // `may_stay` is false for an object that is known to have moved.
 Places after_full(const Policy& policy, const Places& before, const Object& object, bool may_stay);
 
+// Whether a statement has something refer to its `source` that is no variable: another object, a
+// weak reference or a monitor.
+bool refers(Op op);
+
 // Whether any young collection frees this humongous object if it is dead. Another may have to wait
 // for a marking cycle or a full collection.
 bool is_reclaimed_eagerly(Shape shape, bool was_referred_to, bool survived_full);

@@ -36,7 +36,7 @@ Line placement_of(const Foresight& sight) {
 }
 
 std::string where_is(const Foresight& sight, ObjectId id, Fate fate) {
-  constexpr std::array fates{"in ", "garbage in ", "perhaps freed, or garbage in "};
+  constexpr std::array fates{"in ", "garbage in ", "freed by timing, or else garbage in "};
   if (fate == Fate::freed) return "freed";
   if (fate == Fate::never_made) return "never made, for want of memory";
   return fmt::format(

@@ -4,7 +4,7 @@
 test_the_corpus_replays() {
   local folder folders=()
   for folder in "$root"/corpus/*/; do
-    [[ $folder == */seeds/ || $folder == */bugs/ || $folder == */faults/ ]] || folders+=("$folder")
+    [[ $folder =~ /(seeds|bugs|faults|collectors)/$ ]] || folders+=("$folder")
   done
   exits 0 tenure check "${folders[@]}"
   for file in "$root"/corpus/textbook/*.gc; do exits 0 tenure run "$file"; done

@@ -115,7 +115,61 @@ class G1 : public Shell {
   }
 };
 
-// scripts/jdk-matrix asks for more cases.
+TEST_F(G1, regions_follow_the_heap_and_the_jdk) {
+  EXPECT_THAT(story("flags -Xmx2G"), HasSubstr("2,048 regions of 1M"));
+  EXPECT_THAT(story("flags -Xmx3G"), HasSubstr("1,536 regions of 2M"));
+  expect_exit(0, "tenure run s.gc --policy g1-11", "3,072 regions of 1M");
+  EXPECT_THAT(story("flags -Xmx64M -XX:G1HeapRegionSize=4M\na = new byte[2M - 16]\n"
+                    "b = new byte[2M - 15]\nexpect a in eden\nexpect b in old"),
+              AllOf(HasSubstr("humongous, in 1 region"), HasSubstr("1 to 9 regions"),
+                    HasSubstr("After 2 steps")));
+}
+
+TEST_F(G1, a_forecast_tells_what_is_certain_from_what_is_not) {
+  const std::string two = "flags -Xmx64M -Xmn10M\na = new byte[8]\nb = new byte[20M]\n";
+  EXPECT_THAT(story(two), HasSubstr("After 2 steps: no collection"));
+  const std::string marks = two + "b = null\nc = new byte[20M]\nexpect a age 1\n";
+  EXPECT_THAT(story(marks), HasSubstr("a young collection comes first, to start a marking cycle"));
+  EXPECT_THAT(story(marks, "--why b"), AllOf(HasSubstr("  freed\n"), HasSubstr("eager reclaim")));
+  EXPECT_THAT(story("flags -XX:InitiatingHeapOccupancyPercent=100\n" + two + "c = new byte[20M]"),
+              HasSubstr("no collection"));
+  EXPECT_THAT(story(two + "t = new Object[1]\nt[0] = b\nt = null\nb = null\ngc minor", "--why b"),
+              AllOf(HasSubstr("or else garbage"), Not(HasSubstr("eager reclaim"))));
+
+  const std::string loop = two + "repeat 110 {\nnew byte[100K]\n}\n";
+  EXPECT_THAT(story(loop), AllOf(HasSubstr("at least one young collection: how many depends on"),
+                                 HasSubstr("in a survivor region at age 1 to 2\n")));
+  write("s.gc", loop + "expect a age 1");
+  expect_exit(1, "tenure run s.gc --policy g1-17", "it depends on timing");
+  EXPECT_THAT(story(two + "repeat 2000 {\nnew byte[100K]\n}\nexpect a in old\nexpect a age 15"),
+              HasSubstr("promotes it at the threshold of 15"));
+  EXPECT_THAT(story(two + "c = new byte[44M]"), HasSubstr("out of memory, here or earlier"));
+}
+
+TEST_F(G1, what_needs_more_than_a_forecast_is_refused) {
+  write("s.gc", "policy g1-17\na = new byte[8]\n");
+  for (const char* command :
+       {"run s.gc --log", "run s.gc --html s.html", "verify s.gc s.gc", "export s.gc --to java"})
+    expect_exit(2, fmt::format("tenure {}", command), "under g1-17 that depends on timing");
+  expect_exit(2, "tenure check s.gc", "cannot be held to policy g1-17");
+  for (const auto& [scenario, words] : {
+           std::pair{"heap eden=4K survivor=512 old=32K", "use -Xmx and -Xmn"},
+           {"flags -XX:G1ReservePercent=30", "-XX:G1ReservePercent=10"},
+           {"flags -XX:NewSize=4M", "use -Xmn"},
+           {"a = new byte[8]\npin a", "no rule for this statement"},
+       }) {
+    write("s.gc", scenario);
+    expect_exit(2, "tenure run s.gc --policy g1-17", words);
+  }
+}
+
+TEST_F(G1, a_live_one_may_keep_a_dead_humongous_array_that_has_a_monitor) {
+  if (jdk() < 17) GTEST_SKIP() << "needs JDK 17 or later, where a monitor is no root";
+  expect_exit(0,
+              "tenure check corpus/regressions/g1-monitor-stops-eager-reclaim.gc --subject "
+              "hotspot-g1 --policy g1-17");
+}
+
 TEST_F(G1, a_live_one_keeps_to_the_claims_and_to_the_forecast) {
   if (jdk() < 11) GTEST_SKIP() << "needs JDK 11 or later";
   const char* cases = std::getenv("TENURE_FORECAST_CASES");

@@ -34,7 +34,7 @@ void G1Claims::started() {
 }
 
 void G1Claims::beginning(const Statement& statement) {
-  const ObjectId stored = statement.op == Op::store ? graph_.value(statement.source) : null_object;
+  const ObjectId stored = g1::refers(statement.op) ? graph_.value(statement.source) : null_object;
   if (stored != null_object) reclaimable_.erase(places_[stored].address);
 }
 
