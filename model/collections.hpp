@@ -26,6 +26,8 @@ class Witness {
   virtual void arrange_promotions(std::vector<Cell>& /*rest*/) {}
   // What a minor collection is expected to promote. Whoever doubts the average may say otherwise.
   virtual Bytes expected_promotion(Bytes by_average) { return by_average; }
+  // The same for an answer that hangs on a count of earlier collections or allocations.
+  virtual bool recall(bool by_count) { return by_count; }
   // Whether an object that has been unlocked still counts as locked, as it may on a JVM.
   virtual bool still_locked(ObjectId /*id*/) { return false; }
   virtual void collected(Collection /*kind*/, const Heap& /*heap*/) {}
@@ -53,12 +55,10 @@ struct Run {
 // What is true of a step in every visiting order, if the step ends with a full collection.
 struct Latitude {
   std::uint32_t most_minor_collections = 0;
-  // A second full collection is the last resort: it leaves no dead wood, and always comes before
-  // memory runs out.
-  bool has_last_resort = false;
+  std::uint64_t most_full_collections = 1;  // a second is the last resort, and leaves no dead wood
+  std::uint64_t full_collections_before_failing = 1;
   Bytes most_dead_wood = 0;
-  // Each sets one of the values that the collector may remember afterwards.
-  std::vector<std::function<void(Heap& after)>> memories{[](Heap&) {}};
+  bool may_start_death_march = false;
 };
 
 struct CollectorRow {

@@ -79,7 +79,13 @@ void Heap::check(const Config& config, const Graph& graph) const {
     Bytes bytes = space == Space::old ? config.resident : 0;
     for (const Cell& cell : cells[space]) {
       bytes += cell.size;
-      if (cell.id == null_object) continue;
+      if (cell.id == null_object) {
+        require(space == Space::old
+                    ? config.rules.dead_wood == DeadWood::on
+                    : space == Space::eden || config.collector == Collector::parallel,
+                "a filler lies only where the policy leaves dead wood or has buffers");
+        continue;
+      }
       require(cell.id < graph.limit() && cell.size == graph[cell.id].size,
               "a cell has its object's size");
       require(std::exchange(present[cell.id], 1) == 0, "an object is in one place");

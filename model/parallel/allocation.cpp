@@ -34,7 +34,7 @@ void collect_both(const Run& run, Outcome cause) {
 bool marches_on(const Run& run, ObjectId id) {
   std::uint32_t& march = run.heap.death_march;
   if (march == 0) return false;
-  march = march < longest_death_march ? march + 1 : 0;
+  march = run.witness.recall(march < longest_death_march) ? march + 1 : 0;
   if (march != 0) run.trace.note(Outcome::death_march, id, march);
   return march != 0;
 }
@@ -88,9 +88,11 @@ std::optional<Space> find_room(const Run& run, ObjectId id) {
     run.trace.note(Outcome::pretenuring_ignored, id);
   }
   const std::optional<Space> space = choose_space(run, id);
-  // JDK 8 counts these as promoted too, and takes their words for bytes.
+  // JDK 8 counts these as promoted too. It takes their words for bytes, and pads their average by
+  // SurvivorPadding.
   if (space == Space::old && run.config.jdk == 8) {
-    run.heap.direct_to_old.sample(size / word_bytes, tuning);
+    run.heap.direct_to_old.sample(size / word_bytes,
+                                  {.average_weight_percent = tuning.average_weight_percent});
   }
   return space;
 }
@@ -101,29 +103,13 @@ void pause(const Run& run) {
 
 void system_gc(const Run& run) { collect_both(run, Outcome::full_on_request); }
 
-Latitude latitude(const Config& config, const Heap& before, Op op) {
-  const bool may_march = op == Op::allocate && config.jdk <= 21;
-  const bool requested = op == Op::gc_full;
-  Latitude latitude{.most_minor_collections = may_march ? 3U : 1U,
-                    .has_last_resort = op == Op::allocate,
-                    .most_dead_wood = requested ? 0 : config.capacities.old,
-                    .memories = {}};
-  const std::uint32_t march = before.death_march;
-  const std::uint32_t timed =
-      config.tuning.adaptive && !requested ? latitude.most_minor_collections : 0;
-  for (const std::uint32_t next : {march, 0U, 1U, march + 1}) {
-    if (next != march && !may_march) continue;
-    for (const std::uint64_t since :
-         {std::uint64_t{0}, requested ? 0 : before.since_thorough + 1}) {
-      latitude.memories.emplace_back(
-          [=, most_timed = before.timed_collections + timed](Heap& after) {
-            after.death_march = next;
-            after.since_thorough = since;
-            after.timed_collections = most_timed;
-          });
-    }
-  }
-  return latitude;
+Latitude latitude(const Config& config, const Heap& /*before*/, Op op) {
+  const bool escalates = op == Op::allocate && config.jdk <= 21;
+  return {.most_minor_collections = escalates ? 3U : 1U,
+          .most_full_collections = op == Op::allocate ? 2U : 1U,
+          .full_collections_before_failing = 2,
+          .most_dead_wood = op == Op::gc_full ? 0 : config.capacities.old,
+          .may_start_death_march = escalates};
 }
 
 }  // namespace tenure::parallel

@@ -90,7 +90,7 @@ std::optional<Bytes> dense_prefix(const Run& run, const Heap& before, const Mark
     for (const Cell& cell : before.cells[space]) all_live += live[cell.id] != 0 ? cell.size : 0;
   }
   if (all_live > config.capacities.old ||
-      before.since_thorough >= config.tuning.compaction_interval) {
+      run.witness.recall(before.since_thorough >= config.tuning.compaction_interval)) {
     return std::nullopt;
   }
   const Regions old(config, before, live);

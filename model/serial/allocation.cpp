@@ -67,8 +67,10 @@ void system_gc(const Run& run) {
 }
 
 Latitude latitude(const Config& config, const Heap& before, Op op) {
+  const Flow flow = config.rules.flow;
   return {.most_minor_collections = 1,
-          .has_last_resort = op == Op::allocate && config.rules.flow != Flow::simple,
+          .most_full_collections = op == Op::allocate && flow != Flow::simple ? 2U : 1U,
+          .full_collections_before_failing = flow == Flow::escalating ? 2U : 1U,
           .most_dead_wood = dead_wood_budget(config, before.full_collections + 1)};
 }
 

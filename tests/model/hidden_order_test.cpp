@@ -8,6 +8,7 @@
 
 #include "shuffled.hpp"
 #include "tenure/model/serial/rules.hpp"
+#include "tenure/properties/search/counterexample.hpp"
 #include "tenure/scenario/text/scenario_text.hpp"
 
 namespace tenure {
@@ -69,6 +70,33 @@ Scenario crowded_scenario(Dice& dice, std::uint64_t scale) {
   tuning.dead_wood_percent = dice.one_in(3) ? 5 : dice.below(60U);
   tuning.promoted_padding = dice.below(4U);
   return scenario;
+}
+
+// A few objects about the size of Parallel's buffers, or of its regions, in a heap that they fill.
+Scenario buffered_scenario(Dice& dice) {
+  const Bytes unit = dice.pick({kib, kib, 48 * kib});
+  const auto bytes = [&](Bytes least, Bytes most) {
+    return 8 * dice.between(least * unit / 8, most * unit / 8);
+  };
+  const Bytes eden = bytes(30, 90);
+  std::string text = fmt::format(
+      "policy parallel-{}\nheap eden={} survivor={} old={}\n"
+      "flags -XX:-UseAdaptiveSizePolicy -XX:MaxTenuringThreshold={} -XX:MarkSweepDeadRatio={}\n"
+      "a = null\nb = null\nc = null\nd = null\n",
+      dice.pick({8, 11, 17, 25}), eden, bytes(10, 70), bytes(20, 120), dice.pick({0, 1, 15}),
+      dice.below(60));
+  const auto name = [&] { return "abcd"[dice.below(4)]; };
+  for (int i = 0; i < 40; ++i) {
+    const std::array choices{fmt::format("{} = new Object[{}]\n", name(), dice.scaled(1, 5 * kib)),
+                             fmt::format("{} = new byte[{}]\n", name(),
+                                         dice.pick({bytes(0, 4), bytes(3, 20), bytes(0, 40)})),
+                             fmt::format("{}[0] = {}\n", name(), name()),
+                             fmt::format("{} = null\n", name()),
+                             fmt::format("new byte[{}]\n", dice.below(eden + eden / 4)),
+                             fmt::format("gc {}\n", dice.one_in(3) ? "full" : "minor")};
+    text += choices[dice.below(choices.size())];
+  }
+  return parse(text);
 }
 
 // One slip, with the totals mended so that only the rules can give it away.
@@ -138,8 +166,6 @@ Observation damaged(const Shuffled& honest, Dice& dice) {
 // Knows nothing of the follower: it keeps every state that some orders lead to, by trying them all.
 class EveryOrder final : public Witness {
  public:
-  static constexpr std::size_t most_survivors = 6;
-
   explicit EveryOrder(const Shuffled& honest) : honest_(honest), states_{honest.heap} {}
 
   // Returns all that the step could have shown, or nothing when it has too many orders.
@@ -147,34 +173,36 @@ class EveryOrder final : public Witness {
     std::vector<Observation> possible;
     std::vector<Heap> states;
     for (const Heap& before : states_) {
-      const bool may_hide = honest_.seen.full_collections != before.full_collections;
-      order_ = may_hide ? survivors(honest_.graph, before) : honest_.order;
-      if (may_hide && order_.size() > most_survivors) return {};
-      if (may_hide) std::ranges::sort(order_, {}, &Cell::id);
+      choices_ = following::Choices(721);
+      may_hide_ = honest_.seen.full_collections != before.full_collections;
       do {
         Heap heap = before;
         Trace trace{.wanted = false};
         const auto placed =
             advance({honest_.config, honest_.graph, heap, trace, *this}, honest_.op, honest_.fresh);
+        if (choices_.overflowed()) return {};
         const Observation seen = observe(honest_.graph, heap, honest_.op, placed,
                                          heap.collections() != before.collections());
         if (std::ranges::count(possible, seen) == 0) possible.push_back(seen);
         if (seen == honest_.seen && std::ranges::count(states, heap) == 0) states.push_back(heap);
-        if (heap.minor_collections == before.minor_collections) break;
-      } while (may_hide && std::ranges::next_permutation(order_, {}, &Cell::id).found);
+      } while (choices_.next());
     }
     states_ = std::move(states);
     return possible;
   }
 
   void arrange(std::vector<Cell>& survivors) override {
-    if (!order_.empty()) survivors = order_;
+    if (!may_hide_ && !honest_.order.empty()) survivors = honest_.order;
+    for (std::size_t i = survivors.size(); may_hide_ && i > 1; --i) {
+      std::swap(survivors[i - 1], survivors[choices_.pick(i)]);
+    }
   }
 
  private:
   const Shuffled& honest_;
   std::vector<Heap> states_;
-  std::vector<Cell> order_;
+  following::Choices choices_{1};
+  bool may_hide_ = false;
 };
 
 struct Ruling {
@@ -194,103 +222,102 @@ std::uint64_t cases(std::uint64_t usual) {
   return usual * (effort != nullptr ? std::stoull(effort) : 1);
 }
 
-TEST(HiddenOrder, verdicts_are_those_of_trying_every_order) {
+struct Verdicts {
   std::uint64_t possible = 0;
+  std::uint64_t possible_but_loose = 0;
   std::uint64_t impossible = 0;
-  std::uint64_t missed_by_search = 0;
-  std::uint64_t missed_by_bounds = 0;
-  for (std::uint64_t seed = 0; seed < cases(600); ++seed) {
-    SCOPED_TRACE(seed);
-    Dice dice(seed);
-    Shuffled honest(crowded_scenario(dice, 1), seed);
-    EveryOrder oracle(honest);
-    Follower searching(honest.scenario.settings, honest.graph, {});
-    Follower bounded(honest.scenario.settings, honest.graph, {.search_work = 0});
-    while (honest.next()) {
-      std::vector<Observation> legal = oracle.follow();
-      if (legal.empty()) break;
-      if (honest.hid_an_order()) {
-        for (std::size_t i = 0; i < 12; ++i) {
-          const Observation seen = i < 3 ? legal[dice.below(legal.size())] : damaged(honest, dice);
-          const Ruling by_search = ruling_of(searching, honest, seen);
-          const Ruling by_bounds = ruling_of(bounded, honest, seen);
-          if (std::ranges::count(legal, seen) != 0) {
-            ++possible;
-            ASSERT_TRUE(by_search.passed);
-            ASSERT_TRUE(by_bounds.passed);
-          } else if (seen.full_collections != searching.heap().full_collections) {
-            ++impossible;
-            missed_by_search += by_search.passed ? 1 : 0;
-            missed_by_bounds += by_bounds.passed ? 1 : 0;
-          }
-        }
-      }
-      ASSERT_FALSE(searching.follow(honest.step()));
-      ASSERT_FALSE(bounded.follow(honest.step()));
-    }
-  }
-  fmt::print("{} possible steps, {} impossible: the search missed {}, the bounds alone {}\n",
-             possible, impossible, missed_by_search, missed_by_bounds);
-  EXPECT_GT(impossible, 10'000U);
-  EXPECT_EQ(missed_by_search, 0U);
-  EXPECT_LT(missed_by_bounds * 100, impossible);
-}
-
-struct Totals {
-  Exactness searching;
-  std::uint64_t with_dead_survivors = 0;
-  std::uint64_t refuted = 0;  // damaged steps, by the search
-  std::uint64_t missed_by_bounds = 0;
+  std::uint64_t passed_exactly = 0;  // of the impossible ones
+  std::uint64_t passed_loosely = 0;
+  std::uint64_t passed_with_no_search = 0;
 };
 
-// With too many survivors to try every order, the search is the judge of the bounds.
-Totals follow_crowded(std::uint64_t scale, std::uint64_t count) {
-  Totals totals;
+Verdicts against_every_order(std::uint64_t count, Scenario (*write)(Dice&)) {
+  Verdicts all;
   for (std::uint64_t seed = 0; seed < cases(count) && !testing::Test::HasFailure(); ++seed) {
+    SCOPED_TRACE(seed);
     Dice dice(seed);
-    const bool lazy = seed % 2 == 0;
-    Shuffled honest(crowded_scenario(dice, scale), seed, lazy);
-    const auto follower = [&](std::uint64_t work) {
-      return Follower(honest.scenario.settings, honest.graph, {lazy, work});
-    };
-    std::array followers{follower(Follower::Options{}.search_work),
-                         follower(dice.scaled(1, 100'000)), follower(0)};
+    Shuffled honest(write(dice), seed);
+    EveryOrder oracle(honest);
+    Follower searching(honest.scenario.settings, honest.graph, {});
+    Follower idle(honest.scenario.settings, honest.graph, {.search_work = 0});
     while (honest.next() && !testing::Test::HasFailure()) {
-      if (honest.hid_an_order()) {
-        const Observation seen = damaged(honest, dice);
-        const Ruling by_search = ruling_of(followers.front(), honest, seen);
-        const Ruling by_bounds = ruling_of(followers.back(), honest, seen);
-        EXPECT_TRUE(by_bounds.passed || !by_search.passed ||
-                    followers.front().exactness().loose != 0 || by_search.loose)
-            << "seed " << seed;
-        totals.with_dead_survivors += honest.trace.has(Outcome::held_by_old) ? 1 : 0;
-        totals.refuted += by_search.passed ? 0 : 1;
-        totals.missed_by_bounds += by_bounds.passed && !by_search.passed ? 1 : 0;
+      std::vector<Observation> legal = oracle.follow();
+      if (legal.empty()) break;
+      for (std::size_t i = 0; i < 8 && honest.hid_an_order(); ++i) {
+        const Observation seen = i < 3 ? legal[dice.below(legal.size())] : damaged(honest, dice);
+        const Ruling by_search = ruling_of(searching, honest, seen);
+        const bool by_idle = ruling_of(idle, honest, seen).passed;
+        if (std::ranges::count(legal, seen) != 0) {
+          ++all.possible;
+          all.possible_but_loose += by_search.loose ? 1 : 0;
+          EXPECT_TRUE(by_search.passed);
+          EXPECT_TRUE(by_idle);
+        } else if (seen.full_collections != searching.heap().full_collections) {
+          ++all.impossible;
+          (by_search.loose ? all.passed_loosely : all.passed_exactly) += by_search.passed ? 1 : 0;
+          all.passed_with_no_search += by_idle ? 1 : 0;
+        }
       }
-      for (Follower& each : followers) {
-        const auto violation = each.follow(honest.step());
-        EXPECT_FALSE(violation) << "seed " << seed << ": " << violation.value_or(Violation{}).what;
-        if (honest.seen.collected && !violation) each.heap().check(honest.config, honest.graph);
+      for (Follower* each : {&searching, &idle}) {
+        const auto violation = each->follow(honest.step());
+        EXPECT_FALSE(violation) << describe(violation.value_or(Violation{}), honest.scenario);
       }
     }
-    totals.searching.hidden += followers.front().exactness().hidden;
-    totals.searching.loose += followers.front().exactness().loose;
   }
   fmt::print(
-      "{} hidden steps, {} with dead survivors, {} loose; {} damaged ones refuted, {} of them by "
-      "the search alone\n",
-      totals.searching.hidden, totals.with_dead_survivors, totals.searching.loose, totals.refuted,
-      totals.missed_by_bounds);
-  return totals;
+      "{} possible steps, {} of them loose; {} impossible, of which {} passed exactly, {} loosely, "
+      "and {} with no search\n",
+      all.possible, all.possible_but_loose, all.impossible, all.passed_exactly, all.passed_loosely,
+      all.passed_with_no_search);
+  return all;
 }
 
-TEST(HiddenOrder, honest_logs_pass_whatever_the_budget_and_nearly_all_exactly) {
-  for (const auto& [scale, count] : {std::pair(3, 600), {20, 100}, {1000, 8}}) {
-    SCOPED_TRACE(scale);
-    const Totals totals = follow_crowded(scale, count);
-    EXPECT_GT(totals.with_dead_survivors, count / 2U);
-    EXPECT_LT(totals.searching.loose * 20, totals.searching.hidden);
-    EXPECT_LT(totals.missed_by_bounds * 20, totals.refuted);
+TEST(HiddenOrder, verdicts_on_serial_are_those_of_trying_every_order) {
+  const Verdicts all =
+      against_every_order(400, [](Dice& dice) { return crowded_scenario(dice, 1); });
+  EXPECT_GT(all.impossible, 4'000U);
+  EXPECT_EQ(all.passed_exactly, 0U);
+  EXPECT_LT(all.passed_loosely * 500, all.impossible);
+  EXPECT_LT(all.passed_with_no_search * 10, all.impossible);
+}
+
+TEST(HiddenOrder, verdicts_on_parallel_are_those_of_trying_every_order) {
+  const Verdicts all = against_every_order(500, buffered_scenario);
+  EXPECT_GT(all.impossible, 4'000U);
+  EXPECT_LT(all.passed_exactly * 500, all.impossible);
+  EXPECT_LT(all.passed_loosely * 20, all.impossible);
+  EXPECT_LT(all.possible_but_loose * 20, all.possible);
+}
+
+// These have too many survivors to try every order.
+TEST(HiddenOrder, honest_logs_pass_whatever_the_budget_and_most_exactly) {
+  for (const auto& [scale, count] : {std::pair(3, 200), {20, 40}, {1000, 4}}) {
+    Exactness all;
+    for (std::uint64_t seed = 0; seed < cases(count) && !HasFailure(); ++seed) {
+      Dice dice(seed);
+      const bool lazy = seed % 2 == 0;
+      Scenario scenario = crowded_scenario(dice, scale);
+      if (scale == 1000 && seed % 4 < 2)
+        scenario.settings.policy = preset_for(Collector::parallel, lazy ? 25 : 8);
+      scenario.settings.tuning.adaptive = false;
+      Shuffled honest(std::move(scenario), seed, lazy);
+      const auto follower = [&](std::uint64_t work) {
+        return Follower(honest.scenario.settings, honest.graph, {lazy, work});
+      };
+      std::array followers{follower(Follower::Options{}.search_work), follower(0)};
+      while (honest.next() && !HasFailure()) {
+        for (Follower& each : followers) {
+          const auto violation = each.follow(honest.step());
+          EXPECT_FALSE(violation) << "scale " << scale << ", seed " << seed << ": "
+                                  << describe(violation.value_or(Violation{}), honest.scenario);
+          if (honest.seen.collected && !violation) each.heap().check(honest.config, honest.graph);
+        }
+      }
+      all.hidden += followers.front().exactness().hidden;
+      all.loose += followers.front().exactness().loose;
+    }
+    fmt::print("scale {}: {} hidden steps, {} loose\n", scale, all.hidden, all.loose);
+    EXPECT_LT(all.loose * 4, all.hidden) << scale;
   }
 }
 

@@ -45,9 +45,10 @@ std::optional<Violation> check_totals(const Situation& situation, const Policy& 
                                       const Heap& before, const Latitude& latitude, Bytes wood) {
   const Observation& seen = situation.step.seen;
   const std::uint64_t fulls = seen.full_collections - before.full_collections;
-  const std::uint64_t most = latitude.has_last_resort ? 2 : 1;
-  if (fulls != most && (fulls != 1 || seen.out_of_memory)) {
-    return Violation{Rule::pause, "the full collections of this step", fmt::to_string(most),
+  const std::uint64_t least = seen.out_of_memory ? latitude.full_collections_before_failing : 1;
+  if (fulls < least || fulls > latitude.most_full_collections) {
+    return Violation{Rule::pause, "the full collections of this step",
+                     fmt::to_string(fulls < least ? least : latitude.most_full_collections),
                      fmt::to_string(fulls)};
   }
   if (const Bytes limit = fulls == 1 ? latitude.most_dead_wood : 0; wood > limit) {
@@ -138,13 +139,15 @@ std::optional<Violation> hold_to_any_order(const Situation& situation, const Pol
     }
     violation = Comparison{config, graph, reasons, step}.of_step(after, placed, true);
     if (violation) continue;
+    if (latitude.may_start_death_march) after.death_march = placed == Space::eden ? 0 : 1;
+    if (config.tuning.adaptive && config.collector == Collector::parallel && step.op != Op::gc_full)
+      after.timed_collections = before.timed_collections + latitude.most_minor_collections;
+    found.push_back({after, true, wood != 0});
+    if (same_totals(replayed, seen)) continue;
     // The last TLAB's objects may be still to count, unless a second collection has run.
     for (const Bytes uncounted : {Bytes{0}, before.tlab.filled}) {
       after.tlab.allocated = uncounted + (placed ? graph[step.fresh].size : 0);
-      for (const auto& remember : latitude.memories) {
-        remember(after);
-        found.push_back({after, true, wood != 0});
-      }
+      found.push_back({after, true, wood != 0});
     }
   } while (choices.next());
   return found.size() != found_before ? std::nullopt : violation;

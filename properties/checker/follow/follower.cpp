@@ -47,13 +47,24 @@ struct Follower::Search {
 
   // Returns false if there is no room for it.
   bool add(Candidate candidate) {
-    Heap& heap = candidate.heap;
-    if (candidate.is_doubtful) heap.promotions = heap.direct_to_old = {};
+    if (candidate.is_doubtful) return add_doubtful(std::move(candidate)), true;
     if (std::ranges::count(found, candidate) != 0) return true;
-    if (!candidate.is_doubtful && certain == most_certain) return false;
-    const auto place = candidate.is_doubtful ? found.end() : found.begin() + certain++;
-    found.insert(place, std::move(candidate));
+    if (certain == most_certain) return false;
+    found.insert(found.begin() + certain++, std::move(candidate));
     return true;
+  }
+
+  // Those that place new objects alike are merged.
+  void add_doubtful(Candidate candidate) {
+    const Heap& heap = candidate.heap;
+    const auto like =
+        std::find_if(found.begin() + certain, found.end(), [&](const Candidate& each) {
+          return each.heap.tight == heap.tight && each.heap.tlab == heap.tlab;
+        });
+    if (like == found.end()) return found.push_back(std::move(candidate));
+    like->doubts_fillers |= candidate.doubts_fillers || like->heap.cells != heap.cells;
+    like->heap.death_march = std::max(like->heap.death_march, heap.death_march);
+    like->heap.timed_collections = std::max(like->heap.timed_collections, heap.timed_collections);
   }
 
   std::vector<Candidate> found;
@@ -98,15 +109,17 @@ std::optional<Violation> Follower::follow(const Step& step) {
 
 // With nothing to choose, each candidate runs the step in place and agrees or goes.
 std::optional<Violation> Follower::replay_each(const Situation& situation) {
-  const bool was_certain = !candidates_.front().is_doubtful;
+  bool is_exact = false;
   Trace unread{.wanted = false};
   for (auto next = candidates_.begin(); next != candidates_.end();) {
     Trace& trace = next == candidates_.begin() ? trace_ : unread;
-    auto violation = Replay(situation, *next, no_choices_, trace).run();
+    Replay replay(situation, *next, no_choices_, trace);
+    auto violation = replay.run();
+    is_exact |= !violation && !replay.has_guessed;
     if (violation && candidates_.size() == 1) return violation;
     next = violation ? candidates_.erase(next) : next + 1;
   }
-  exactness_.loose += was_certain && candidates_.front().is_doubtful ? 1 : 0;
+  exactness_.loose += is_exact ? 0 : 1;
   return std::nullopt;
 }
 
@@ -134,11 +147,12 @@ void Follower::search_from(const Candidate& before, const Situation& situation, 
   Choices choices(options_.search_work == 0 ? 1 : fewest_replays + replays);
   std::optional<Search::Attempt> best;
   std::uint64_t since_agreement = 0;
-  bool is_complete = !before.doubts_dead_wood;
+  bool is_complete = !before.doubts_fillers;
   bool may_run_minor = false;
   bool may_run_full = false;
   do {
     Search::Attempt attempt{before};
+    attempt.after.doubts_fillers &= !situation.hides_order;  // what every order allows will say
     Replay replay(situation, attempt.after, choices, attempt.trace);
     attempt.violation = replay.run();
     const Heap& after = attempt.after.heap;
@@ -149,7 +163,7 @@ void Follower::search_from(const Candidate& before, const Situation& situation, 
     has_ended_ |= after.is_resizing();
     if (!attempt.violation) {
       is_complete &= all.add(attempt.after);
-      all.is_exact |= !before.is_doubtful || !replay.has_read_average;
+      all.is_exact |= !replay.has_guessed;
     }
     if (!best || (best->violation && !attempt.violation)) best = std::move(attempt);
     since_agreement += best->violation ? 0 : 1;
@@ -164,7 +178,7 @@ void Follower::search_from(const Candidate& before, const Situation& situation, 
     if (!all.breach) all.breach = std::move(breach);
     for (Candidate& each : doubtful) {
       has_ended_ |= each.heap.is_resizing();
-      all.add(std::move(each));
+      all.add_doubtful(std::move(each));
     }
   }
   if (!all.best || (all.best->violation && !best->violation)) all.best = std::move(best);

@@ -109,11 +109,14 @@ std::vector<std::size_t> Order::cuts(std::span<const Cell> live, Bytes slack) co
   return found;
 }
 
-// Puts each dead survivor last, or in one of the other places from the start.
+// Puts each dead survivor last, or in one of the other places from the start. They often come in
+// chains, so the likeliest place is that of the one before.
 void Order::scatter(std::vector<Cell>& order, std::span<const Cell> dead,
                     std::size_t places) const {
+  std::size_t place = 0;
   for (const Cell& cell : dead) {
-    const std::size_t place = choices.pick(std::min(places, order.size() + 1));
+    const std::size_t options = std::min(places, order.size() + 1);
+    place = (place + choices.pick(options)) % options;
     order.insert(place == 0 ? order.end() : order.begin() + static_cast<std::ptrdiff_t>(place - 1),
                  cell);
   }

@@ -39,7 +39,14 @@ void Replay::arrange_promotions(std::vector<Cell>& rest) {
 Bytes Replay::expected_promotion(Bytes by_average) {
   has_read_average = true;
   if (!candidate_.is_doubtful) return by_average;
-  return choices_.pick(2) == 0 ? 0 : std::numeric_limits<Bytes>::max();
+  return recall(false) ? std::numeric_limits<Bytes>::max() : 0;
+}
+
+// With no collection, all that can have been asked is whether a death march goes on.
+bool Replay::recall(bool by_count) {
+  if (!candidate_.is_doubtful) return by_count;
+  has_guessed = true;
+  return !situation_.step.seen.collected || choices_.pick(2) == 1;
 }
 
 bool Replay::still_locked(ObjectId id) {

@@ -13,10 +13,10 @@ namespace tenure::following {
 // A state that the collector may be in, given all that it has shown.
 struct Candidate {
   Heap heap;
-  // It stands for orders that were not tried, and so does not know the average.
+  // It stands for orders that were not tried, and so knows neither the average nor the counts.
   bool is_doubtful = false;
-  // Nor where in old the dead wood lies.
-  bool doubts_dead_wood = false;
+  // Nor where the fillers lie.
+  bool doubts_fillers = false;
 
   bool operator==(const Candidate&) const = default;
 };
@@ -42,11 +42,13 @@ class Replay final : public Witness {
   void arrange(std::vector<Cell>& survivors) override;
   void arrange_promotions(std::vector<Cell>& rest) override;
   Bytes expected_promotion(Bytes by_average) override;
+  bool recall(bool by_count) override;
   bool still_locked(ObjectId id) override;
   void collected(Collection kind, const Heap& heap) override;
   const Marks& live(const Graph& graph) override;
 
   bool has_read_average = false;
+  bool has_guessed = false;  // at what the candidate is in doubt of
   // One minor collection has hidden another's order, so the choices do not cover every order.
   bool has_lost_order = false;
 
