@@ -63,7 +63,8 @@ class Parser {
 
   void add_policy(CLI::App* app) {
     app->add_option("--policy", common_.policy,
-                    "textbook or hotspot-8, -11, -17, -21, -25, and any variants, in place of a "
+                    "textbook, or hotspot-N, parallel-N or g1-N for JDK 8, 11, 17, 21 or 25, and "
+                    "any variants, in place of a "
                     "scenario's own")
         ->type_name("POLICY");
   }

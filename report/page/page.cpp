@@ -101,7 +101,7 @@ class Recorder {
             {"hasSpaces", playback_.insight != Insight::objects},
             {"capacities", {sizes.eden, sizes.survivor, sizes.survivor, sizes.old}},
             {"resident", settings.resident},
-            {"threshold", settings.tuning.max_threshold},
+            {"threshold", Config(settings).first_threshold()},
             {"steps", steps_},
             {"columns", std::move(columns)},
             {"frames", std::move(frames_)},
@@ -138,7 +138,7 @@ class Recorder {
   bool keeps(const Moment& moment) {
     const std::uint64_t step = moment.step;
     if (last_step_ <= 4 * steps_in_a_part || step <= steps_in_a_part) return true;
-    if (step == last_step_ || moment.disputed) return true;
+    if (moment.is_last(last_step_)) return true;
     if (step <= focus_ && focus_ - step < steps_in_a_part) return true;
     const std::uint64_t part = part_of(step, steps_in_a_part);
     return moment.collected && std::exchange(sampled_part_, part) != part;

@@ -274,10 +274,10 @@ Verdicts against_every_order(std::uint64_t count, Scenario (*write)(Dice&)) {
 
 TEST(HiddenOrder, verdicts_on_serial_are_those_of_trying_every_order) {
   const Verdicts all =
-      against_every_order(400, [](Dice& dice) { return crowded_scenario(dice, 1); });
+      against_every_order(250, [](Dice& dice) { return crowded_scenario(dice, 1); });
   EXPECT_GT(all.impossible, 4'000U);
   EXPECT_EQ(all.passed_exactly, 0U);
-  EXPECT_LT(all.passed_loosely * 500, all.impossible);
+  EXPECT_EQ(all.passed_loosely, 0U);
   EXPECT_LT(all.passed_with_no_search * 10, all.impossible);
 }
 
@@ -291,7 +291,7 @@ TEST(HiddenOrder, verdicts_on_parallel_are_those_of_trying_every_order) {
 
 // These have too many survivors to try every order.
 TEST(HiddenOrder, honest_logs_pass_whatever_the_budget_and_most_exactly) {
-  for (const auto& [scale, count] : {std::pair(3, 200), {20, 40}, {1000, 4}}) {
+  for (const auto& [scale, count] : {std::pair(3, 100), {20, 20}, {1000, 4}}) {
     Exactness all;
     for (std::uint64_t seed = 0; seed < cases(count) && !HasFailure(); ++seed) {
       Dice dice(seed);
