@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
+
 #include "tenure/report/exhaustive.hpp"
 #include "tenure/report/words.hpp"
 
@@ -40,7 +42,7 @@ std::string step_in_words(const proof::Step& step) {
 
 std::string format_theorem(std::size_t most_objects) {
   std::vector<std::string> sizes;
-  for (const Bytes size : proof::object_sizes) sizes.push_back(rounded(size));
+  std::ranges::transform(proof::object_sizes, std::back_inserter(sizes), rounded);
   return fmt::format("For programs of any length with at most {} in the heap, of sizes {}:\n  {}\n",
                      counted(most_objects, "object"), fmt::join(sizes, ", "),
                      fmt::join(proof_claims, "\n  "));
