@@ -255,7 +255,7 @@ let () = does "knob minor_heap_size 0..300000" @@ fun { n; _ } ->
   Gc.set { (Gc.get ()) with Gc.minor_heap_size = n }
 
 (* OCaml 4 grows the heap by this percentage of a request, so more would only use memory up. *)
-let () = does "knob space_overhead 1..1000" @@ fun { n; _ } ->
+let () = does "knob space_overhead 1..300" @@ fun { n; _ } ->
   Gc.set { (Gc.get ()) with Gc.space_overhead = n }
 
 let () = does "knob custom_major_ratio 1..1000" @@ fun { n; _ } ->
@@ -270,11 +270,14 @@ let () = does "knob custom_minor_max_size 0..1000000" @@ fun { n; _ } ->
 let () = does "knob stack_limit 100000..10000000" @@ fun { n; _ } ->
   Gc.set { (Gc.get ()) with Gc.stack_limit = n }
 
-(* OCaml 5 ignores these four. *)
+(* OCaml 5 ignores these. *)
 let () = if before_5 then does "knob allocation_policy 0..2" @@ fun { n; _ } ->
     Gc.set { (Gc.get ()) with Gc.allocation_policy = n }
 
-let () = if before_5 then does "knob major_heap_increment 1..100000" @@ fun { n; _ } ->
+let () = if before_5 then does "knob major_heap_increment 1..100" @@ fun { n; _ } ->
+    Gc.set { (Gc.get ()) with Gc.major_heap_increment = n }
+
+let () = if before_5 then does "knob major_heap_increment_words 1001..300000" @@ fun { n; _ } ->
     Gc.set { (Gc.get ()) with Gc.major_heap_increment = n }
 
 let () = if before_5 then does "knob max_overhead 0..1000000" @@ fun { n; _ } ->
