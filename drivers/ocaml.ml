@@ -15,6 +15,13 @@ let () = (* @export *)
     too_new @@ Filename.quote
     Sys.argv.(0)
 
+(* As in a program that has run a while, free memory holds junk. So it shows if that is ever read. *)
+let () = (* @export *)
+  let junk = List.init 2000 (fun seed -> Bytes.init 500 (fun at -> Char.chr ((seed + (at / 8)) land 127))) in
+  Gc.minor ();
+  ignore (Sys.opaque_identity junk);
+  Gc.full_major ()
+
 (* ---- Objects
 
    The collector treats a block by its tag, and only sees the tag of what a field points straight
@@ -56,15 +63,15 @@ let node_of o : node = (* @export node_of *)
   else if tag = Obj.object_tag then (Obj.obj o : < node : node >)#node
   else Lazy.force (Obj.obj o : node Lazy.t) (* a node is also its own forced lazy value *)
 
-let load o i = (* @export load *)
+let load_from o i = (* @export load_from *)
   let { cells; extra; _ } = node_of o in
   match extra with Container c -> c.load i | Plain | Entries _ -> cells.(i)
 
-let store o i v = (* @export store *)
+let store_in o i v = (* @export store_in *)
   let { cells; extra; _ } = node_of o in
   match extra with Container c -> c.store i v | Plain | Entries _ -> cells.(i) <- v
 
-let cells o = (node_of o).cells (* @export cells *)
+let cells_of o = (node_of o).cells (* @export cells_of *)
 
 (* A block without references has its serial number in its first word, and then its payload. *)
 
@@ -84,7 +91,7 @@ let new_bigarray size = (* @export new_bigarray *)
   array.{0} <- serial ();
   Obj.repr array
 
-let fill o byte = (* @export fill *)
+let fill_payload o byte = (* @export fill_payload *)
   let tag = Obj.tag o in
   if tag = Obj.string_tag then
     Bytes.fill (Obj.obj o) 8 (Bytes.length (Obj.obj o) - 8) (Char.chr byte)
@@ -98,7 +105,7 @@ let fill o byte = (* @export fill *)
     Bytes.fill payload 0 (Bytes.length payload) (Char.chr byte)
 
 (* Some bytes, and where in them the payload starts. *)
-let payload o = (* @export payload *)
+let payload_of o = (* @export payload_of *)
   let tag = Obj.tag o in
   let copy words word = (Bytes.init (words - 1) (fun at -> Char.unsafe_chr (word (at + 1))), 0) in
   if tag = Obj.string_tag then (Obj.obj o, 8)
@@ -110,7 +117,7 @@ let payload o = (* @export payload *)
   else ((node_of o).payload, 0)
 
 let is_filled o byte = (* @export is_filled *)
-  let bytes, start = payload o in
+  let bytes, start = payload_of o in
   let size = Bytes.length bytes - start in
   Bytes.sub bytes start size = Bytes.make size (Char.chr byte)
 
@@ -173,14 +180,14 @@ let () =
 
 (* ---- Plain objects *)
 
-let copy target at source from count = (* @export copy *)
+let copy_cells target at source from count = (* @export copy_cells *)
   if (node_of target).extra == Plain && (node_of source).extra == Plain then
-    Array.blit (cells source) from (cells target) at count
+    Array.blit (cells_of source) from (cells_of target) at count
   else
-    Array.init count (fun i -> load source (from + i))
-    |> Array.iteri (fun i v -> store target (at + i) v)
+    Array.init count (fun i -> load_from source (from + i))
+    |> Array.iteri (fun i v -> store_in target (at + i) v)
 
-let replace_cells o change = (node_of o).cells <- change (cells o) (* @export replace_cells *)
+let replace_cells o change = (node_of o).cells <- change (cells_of o) (* @export replace_cells *)
 
 let resized length cells = (* @export resized *)
   if length <= Array.length cells then Array.sub cells 0 length
@@ -196,19 +203,19 @@ let () = makes "new instance" @@ fun { n; b; _ } ->
   Obj.repr (node n b)
 
 let () = makes "load" @@ fun { o; i; _ } ->
-  load o i
+  load_from o i
 
 let () = does "store" @@ fun { o; i; v; _ } ->
-  store o i v
+  store_in o i v
 
 let () = does "fill" @@ fun { o; n; _ } ->
-  fill o n
+  fill_payload o n
 
 let () = tests "filled" @@ fun { o; n; _ } ->
   is_filled o n
 
 let () = does "copy" @@ fun { o; i; v; j; n; _ } ->
-  copy o i v j n
+  copy_cells o i v j n
 
 let () = does "resize holders=refs" @@ fun { o; n; _ } ->
   replace_cells o (resized n)
@@ -311,7 +318,7 @@ let sample per_thousand = (* @export sample *)
 let () = does "knob memprof 0..100" @@ fun { n; _ } ->
   sample n
 
-let alarm = ref None (* @export alarm *)
+let alarm : Gc.alarm option ref = ref None (* @export alarm *)
 
 let () = does "knob alarm 0..1" @@ fun { n; _ } ->
   Option.iter Gc.delete_alarm !alarm;
@@ -380,10 +387,10 @@ let () = makes "type short_array refs refs=600" @@ fun { n; _ } ->
   Obj.repr (node n 0)
 
 let () = does "way array_fill holders=refs,instance,short_array values=any,null" @@ fun { o; i; v; _ } ->
-  Array.fill (cells o) i 1 v
+  Array.fill (cells_of o) i 1 v
 
 let () = does "way blit holders=refs,instance,short_array values=any,null" @@ fun { o; i; v; _ } ->
-  Array.blit [| v |] 0 (cells o) i 1
+  Array.blit [| v |] 0 (cells_of o) i 1
 
 let () = does "way make holders=short_array values=any,null" @@ fun { o; i; v; _ } ->
   replace_cells o (made_from v i)
@@ -420,7 +427,7 @@ let hashtbl length = (* @export hashtbl *)
   container length (fun i -> Option.value (Hashtbl.find_opt table i) ~default:null) @@ fun i v ->
   if v == null then Hashtbl.remove table i else Hashtbl.replace table i v
 
-let list length = (* @export list *)
+let linked_list length = (* @export linked_list *)
   let items = ref (List.init length (fun _ -> null)) in
   container length (fun i -> List.nth !items i) @@ fun i v ->
   items := List.mapi (fun at item -> if at = i then v else item) !items
@@ -437,7 +444,7 @@ let () = makes "type hashtbl refs refs=600" @@ fun { n; _ } ->
   hashtbl n
 
 let () = makes "type list refs refs=50" @@ fun { n; _ } ->
-  list n
+  linked_list n
 
 let () = makes "type atomics refs refs=600" @@ fun { n; _ } ->
   of_cells n Atomic.make Atomic.get Atomic.set
@@ -458,7 +465,7 @@ let () = makes "type rings refs" @@ fun { n; _ } ->
 let some v = if v == null then None else Some v (* @export some *)
 let or_null = Option.value ~default:null (* @export or_null *)
 
-let entries o = (* @export entries *)
+let entries_of o = (* @export entries_of *)
   match (node_of o).extra with Entries entries -> entries | Plain | Container _ -> assert false
 
 let weak_array ?(set = Weak.set) ?(get = Weak.get) refs count = (* @export weak_array *)
@@ -579,13 +586,13 @@ let () = makes "type ephemeron_table refs weak=keys clearing=long" @@ fun { n; j
   ephemeron_table n j
 
 let () = does "store_weak" @@ fun { o; i; k; v; _ } ->
-  (entries o).put i k v
+  (entries_of o).put i k v
 
 let () = makes "load_weak" @@ fun { o; i; _ } ->
-  or_null ((entries o).value i)
+  or_null ((entries_of o).value i)
 
 let () = makes "load_key" @@ fun { o; i; _ } ->
-  or_null ((entries o).key i)
+  or_null ((entries_of o).key i)
 
 let () = makes "weak_root clearing=long" @@ fun { v; _ } ->
   Obj.repr (weak v)
@@ -609,7 +616,7 @@ let lasting = "bytes,refs,instance," ^ types_where (fun name _ -> name <> "lazy"
 let () = state ("targets " ^ lasting)
 
 let () = does ("action move_entries on=" ^ weak_tables) @@ fun { o; _ } ->
-  (entries o).move ()
+  (entries_of o).move ()
 
 let () = does ("action intern on=" ^ lasting) @@ fun { o; _ } ->
   assert (Weak_set.merge interned o == o && Weak_set.mem interned o)
@@ -678,27 +685,27 @@ let wake_domains = ref ignore
 (* Two domains take turns. One that waits for a job that it gave out does the jobs that it gets. *)
 let turns = Array.init 2 (fun _ -> Semaphore.Binary.make false) (* @export turns *)
 let side () = if Domain.is_main_domain () then 0 else 1 (* @export side *)
-let job = ref None (* @export job *)
+let job : (unit -> unit) option ref = ref None (* @export job *)
 let hand_over work = job := work; Semaphore.Binary.release turns.(1 - side ()) (* @export hand_over *)
 
 let rec wait () = (* @export wait *)
   Semaphore.Binary.acquire turns.(side ());
   match !job with None -> () | Some work -> work (); hand_over None; wait ()
 
-let second = ref None (* @export second *)
+let second_domain : unit Domain.t option ref = ref None (* @export second_domain *)
 
 let in_other_domain work = (* @export in_other_domain *)
-  if Option.is_none !second then second := Some (Domain.spawn wait);
+  if Option.is_none !second_domain then second_domain := Some (Domain.spawn wait);
   hand_over (Some work);
   wait ()
 
 (* The main domain adopts its blocks, ephemerons and finalisers. *)
 let end_domain () = (* @export end_domain *)
-  match !second with
-  | Some domain when Domain.is_main_domain () -> second := None; hand_over None; Domain.join domain
+  match !second_domain with
+  | Some domain when Domain.is_main_domain () -> second_domain := None; hand_over None; Domain.join domain
   | Some _ | None -> ()
 
-let () = wake_domains := fun () -> if Option.is_some !second then in_other_domain ignore
+let () = wake_domains := fun () -> if Option.is_some !second_domain then in_other_domain ignore
 
 let () = does "thread domain" @@ fun { w; _ } ->
   in_other_domain w
@@ -804,7 +811,7 @@ let look text first stop deep =
     | o :: rest ->
       found := rest;
       if Obj.tag o >= Obj.no_scan_tag then say text 'o' (serial_of o) 0 else describe_node (node_of o);
-      say_payload text (payload o);
+      say_payload text (payload_of o);
       describe_found ()
   in
   incr looks;
@@ -966,6 +973,7 @@ let rec serve_cases () =
       announce (Printf.sprintf "died -%d" (Option.value (List.assoc_opt signal numbers) ~default:(abs signal)))
 
 let () =
+  Sys.set_signal Sys.sigpipe Sys.Signal_default;
   match Option.map (String.split_on_char '\n') (Sys.getenv_opt history) with
   | Some (written :: minor :: major :: lines) ->
     to_skip := int_of_string written;

@@ -232,16 +232,28 @@ declare "knob stress 0..7" do |n|
   GC.stress = n
 end
 
-declare "knob measure_total_time 0..1" do |n|
-  GC.measure_total_time = n == 1
+declare "knob measure_total_time on" do
+  GC.measure_total_time = true
 end
 
-declare "knob profiler 0..1" do |n|
-  n == 1 ? GC::Profiler.enable : GC::Profiler.disable
+declare "knob measure_total_time off" do
+  GC.measure_total_time = false
 end
 
-declare "knob trace_allocations 0..1" do |n|
-  n == 1 ? ObjectSpace.trace_object_allocations_start : ObjectSpace.trace_object_allocations_stop
+declare "knob profiler off" do
+  GC::Profiler.disable
+end
+
+declare "knob profiler on" do
+  GC::Profiler.enable
+end
+
+declare "knob trace_allocations off" do
+  ObjectSpace.trace_object_allocations_stop
+end
+
+declare "knob trace_allocations on" do
+  ObjectSpace.trace_object_allocations_start
 end
 
 # Ruby promises to collect when malloc has given out more than its limit. Growing a block may pass
@@ -635,23 +647,26 @@ class WeakPairs < WeakValues # @export WeakPairs
   end
 end
 
-def dereference(weak) # @export dereference
-  weak.__getobj__
-rescue WeakRef::RefError
-  nil
+# A WeakRef that answers nil once it is cleared.
+class Weak < WeakRef # @export Weak
+  def target
+    __getobj__ if weakref_alive?
+  rescue WeakRef::RefError
+    nil
+  end
 end
 
 # Object ids. Once there has been a Ractor, an id no longer gives its object, so WeakRefs stand by.
 class WeakIds < WeakValues # @export WeakIds
   def put(index, _key, value)
-    (@ids ||= {})[index] = value && [value.object_id, WeakRef.new(value)]
+    (@ids ||= {})[index] = value && [value.object_id, Weak.new(value)]
   end
 
   def value(index)
     id, weak = @ids&.[](index)
     id && ObjectSpace._id2ref(id)
   rescue RangeError
-    dereference(weak)
+    weak.target
   end
 end
 
@@ -684,11 +699,11 @@ declare "action traverse on=weak_values,weak_pairs" do |o|
 end
 
 declare "weak_root" do |v|
-  WeakRef.new(v)
+  Weak.new(v)
 end
 
 declare "weak_read" do |o|
-  dereference(o)
+  o.target
 end
 
 # A WeakKeyMap holds its values strongly, so they are ordinary references. Each store leaves a key to die.
@@ -959,6 +974,7 @@ class Server
   end
 
   def run
+    trap("PIPE", "SYSTEM_DEFAULT")
     DECLARATIONS.each { @answers.puts _1.text }
     loop do
       _, status = Process.wait2(fork { serve_case })
