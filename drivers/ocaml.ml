@@ -5,7 +5,7 @@
    So it hands the rest of this file to ocamlc, less the part that it is too old for. A small minor
    heap makes for more collections. *)
 let () = (* @export *)
-  let too_new = if Sys.ocaml_version < "5" then "/^(. -- From OCaml 5/,/^(. -- End/s/.*//" else "" in
+  let too_new = if Sys.ocaml_version < "5" then "/^(. -- OCaml 5/,/^(. -- End/s/.*//" else "" in
   exit @@ Sys.command @@ Printf.sprintf
     {|set -e; d=$(mktemp -d); trap 'rm -r "$d"' EXIT
       sed -e '1,/^ *Sys.argv/s/.*//' -e '%s' %s >"$d/main.ml"
@@ -15,9 +15,9 @@ let () = (* @export *)
     too_new @@ Filename.quote
     Sys.argv.(0)
 
-(* As in a program that has run a while, free memory holds junk. So it shows if that is ever read. *)
+(* As in a program that has run a while, free memory holds junk, so reading it does harm. *)
 let () = (* @export *)
-  let junk = List.init 2000 (fun seed -> Bytes.init 500 (fun at -> Char.chr ((seed + (at / 8)) land 127))) in
+  let junk = List.init 2000 (fun seed -> Bytes.make 500 (Char.chr (seed land 127))) in
   Gc.minor ();
   ignore (Sys.opaque_identity junk);
   Gc.full_major ()
@@ -152,7 +152,7 @@ let declarations = Queue.create ()
 let makes text body = Queue.add (text, Makes body) declarations
 let does text body = Queue.add (text, Does body) declarations
 let prints text body = Queue.add (text, Prints body) declarations
-let tests text body = prints text (fun to_ given -> Buffer.add_char to_ (if body given then '1' else '0'))
+let tests text body = prints text (fun out it -> Buffer.add_char out (if body it then '1' else '0'))
 let state text = does text ignore
 
 let () =
@@ -222,15 +222,13 @@ let () = does "resize holders=refs" @@ fun { o; n; _ } ->
 
 (* ---- Collections *)
 
-let leave_free words = (* @export leave_free *)
-  let largest_young = 256 in
-  let rec waste free =
-    if free - words >= 2 then begin
-      ignore (Sys.opaque_identity (Obj.new_block Obj.abstract_tag (min largest_young (free - words - 1))));
-      if Gc.get_minor_free () < free then waste (Gc.get_minor_free ())
-    end
-  in
-  waste (Gc.get_minor_free ())
+(* Fills the minor heap until only so many words are free, or it is collected. *)
+let rec leave_free ?(before = max_int) words = (* @export leave_free *)
+  let free = Gc.get_minor_free () and largest_young = 256 in
+  if free < before && free - words >= 2 then begin
+    ignore (Sys.opaque_identity (Bytes.create ((8 * min largest_young (free - words - 1)) - 1)));
+    leave_free ~before:free words
+  end
 
 let () = does "full" @@ fun _ ->
   Gc.full_major ()
@@ -307,13 +305,14 @@ let () = does "knob runtime usual when=start" @@ fun _ ->
 let () = does "knob runtime debug when=start" @@ fun _ ->
   restart_in_debug_runtime ()
 
-(* Memprof follows sampled blocks through promotion to their death, with a block of ours for each. *)
+(* Memprof follows sampled blocks until they die, with a block of ours for each. OCaml 5.0 to 5.2
+   do not have it, and fail. *)
 let sample per_thousand = (* @export sample *)
-  let keep _ = Some (ref 0) in
-  let tracker = Gc.Memprof.{ null_tracker with alloc_minor = keep; alloc_major = keep; promote = keep } in
-  (try Gc.Memprof.stop () with Failure _ -> ());
-  try if per_thousand > 0 then ignore (Gc.Memprof.start ~sampling_rate:(float per_thousand /. 1000.) tracker)
-  with Failure _ -> () (* 5.0 to 5.2 have no Memprof *)
+  let open Gc.Memprof in
+  let keep _ = Some (ref 0) and sampling_rate = float per_thousand /. 1000. in
+  let tracker = { null_tracker with alloc_minor = keep; alloc_major = keep; promote = keep } in
+  (try stop () with Failure _ -> ());
+  try if per_thousand > 0 then ignore (start ~sampling_rate tracker) with Failure _ -> ()
 
 let () = does "knob memprof 0..100" @@ fun { n; _ } ->
   sample n
@@ -328,15 +327,17 @@ let () = does "knob alarm 0..1" @@ fun { n; _ } ->
 
 let closure node = Obj.repr (Sys.opaque_identity (fun () -> node)) (* @export closure *)
 
-(* Functions that are defined together share a block, and all but the first point into its middle. *)
+(* Functions that are defined together share a block, and all but the first point inside it. *)
 let inner_closure node = (* @export inner_closure *)
   let rec first () = if node.serial > 0 then node else second ()
   and second () = first () in
   Obj.repr second
 
-let partial_application node = Obj.repr (Sys.opaque_identity (fun it () -> it) node) (* @export partial_application *)
+let partial_application node = (* @export partial_application *)
+  Obj.repr (Sys.opaque_identity (fun it () -> it) node)
 
-let an_object node = Obj.repr (object val it = node method node : node = it end) (* @export an_object *)
+let an_object node = (* @export an_object *)
+  Obj.repr (object val it = node method node : node = it end)
 
 (* Once it is forced, the collector may replace a reference to it by one to its node. *)
 let suspension node = Obj.repr (lazy (Sys.opaque_identity node)) (* @export suspension *)
@@ -365,8 +366,12 @@ let () = makes "type bigarray bytes bytes=2000" @@ fun { n; _ } ->
 let () = makes "type unmarshalled bytes" @@ fun { n; _ } ->
   Marshal.from_string (Marshal.to_string (new_bytes n) []) 0
 
-let () = does "action duplicate on=bytes,refs,instance,closure,object,float_array" @@ fun { o; _ } ->
+let () = does "action duplicate on=bytes,refs,closure,object,float_array" @@ fun { o; _ } ->
   ignore (Sys.opaque_identity (Obj.dup o))
+
+(* Some blocks cannot be marshalled. *)
+let () = does "action marshal on=any" @@ fun { o; _ } ->
+  (try ignore Marshal.(from_string (to_string o [ Closures ]) 0) with Invalid_argument _ -> ())
 
 let () = does "action reachable_words on=any" @@ fun { o; _ } ->
   ignore (Obj.reachable_words o)
@@ -381,12 +386,13 @@ let made_from v i cells = (* @export made_from *)
   fresh
 
 let joined v i cells = (* @export joined *)
-  Array.concat [ Array.sub cells 0 i; [| v |]; Array.sub cells (i + 1) (Array.length cells - i - 1) ]
+  let after = Array.sub cells (i + 1) (Array.length cells - i - 1) in
+  Array.concat [ Array.sub cells 0 i; [| v |]; after ]
 
 let () = makes "type short_array refs refs=600" @@ fun { n; _ } ->
   Obj.repr (node n 0)
 
-let () = does "way array_fill holders=refs,instance,short_array values=any,null" @@ fun { o; i; v; _ } ->
+let () = does "way fill holders=refs,instance,short_array values=any,null" @@ fun { o; i; v; _ } ->
   Array.fill (cells_of o) i 1 v
 
 let () = does "way blit holders=refs,instance,short_array values=any,null" @@ fun { o; i; v; _ } ->
@@ -440,6 +446,9 @@ let ring item = (* @export ring *)
   and second = { item; next = first } in
   second
 
+let compare_and_set cell item = (* @export compare_and_set *)
+  assert (Atomic.compare_and_set cell (Atomic.get cell) item)
+
 let () = makes "type hashtbl refs refs=600" @@ fun { n; _ } ->
   hashtbl n
 
@@ -450,7 +459,7 @@ let () = makes "type atomics refs refs=600" @@ fun { n; _ } ->
   of_cells n Atomic.make Atomic.get Atomic.set
 
 let () = makes "type compared_atomics refs refs=600" @@ fun { n; _ } ->
-  of_cells n Atomic.make Atomic.get (fun cell item -> assert (Atomic.(compare_and_set cell (get cell) item)))
+  of_cells n Atomic.make Atomic.get compare_and_set
 
 let () = makes "type lazies refs" @@ fun { n; _ } ->
   of_boxes n (fun item -> lazy (ref item)) (fun box -> !(Lazy.force box))
@@ -468,6 +477,9 @@ let or_null = Option.value ~default:null (* @export or_null *)
 let entries_of o = (* @export entries_of *)
   match (node_of o).extra with Entries entries -> entries | Plain | Container _ -> assert false
 
+let with_entries refs entries = (* @export with_entries *)
+  Obj.repr (node ~extra:(Entries entries) refs 0)
+
 let weak_array ?(set = Weak.set) ?(get = Weak.get) refs count = (* @export weak_array *)
   let table = ref (Weak.create count) and spare = ref (Weak.create (count + 1)) in
   let move () =
@@ -480,7 +492,7 @@ let weak_array ?(set = Weak.set) ?(get = Weak.get) refs count = (* @export weak_
     spare := source
   in
   let put i _ v = set !table i (some v) in
-  Obj.repr (node ~extra:(Entries { count; put; key = Fun.const None; value = (fun i -> get !table i); move }) refs 0)
+  with_entries refs { count; put; key = Fun.const None; value = (fun i -> get !table i); move }
 
 let set_by_blit table i v = (* @export set_by_blit *)
   let source = Weak.create 1 in
@@ -496,12 +508,14 @@ let by_copy copy original = (* @export by_copy *)
     assert (Option.is_none it || Option.map serial_of copy = Option.map serial_of it);
     it
 
-let get_by_copy table i = by_copy (Weak.get_copy table i) (fun () -> Weak.get table i) (* @export get_by_copy *)
+let get_by_copy table i = (* @export get_by_copy *)
+  by_copy (Weak.get_copy table i) (fun () -> Weak.get table i)
 
 module E = Obj.Ephemeron (* @export E *)
 
 (* Each ephemeron has [keys] keys. All but the last are one that lives as long as the table. *)
-let ephemerons ?(get = E.get_data) ~keys ~fresh refs count = (* @export ephemerons *)
+let ephemerons (* @export ephemerons *)
+    ?(get_key = E.get_key) ?(get = E.get_data) ~keys ~fresh refs count =
   let lasting = Obj.repr (ref 0) and last = keys - 1 in
   let create _ = E.create keys in
   let table = Array.init count create and spare = Array.init count create in
@@ -516,18 +530,21 @@ let ephemerons ?(get = E.get_data) ~keys ~fresh refs count = (* @export ephemero
   in
   let move_one i source =
     let target = if fresh then create () else spare.(i) in
-    let key = E.get_key source last in
     E.blit_key source 0 target 0 keys;
     E.blit_data source target;
-    ignore (Sys.opaque_identity key);
     empty source;
     table.(i) <- target;
     spare.(i) <- source
   in
-  let key i = E.get_key table.(i) last and value i = get table.(i) in
-  Obj.repr (node ~extra:(Entries { count; put; key; value; move = (fun () -> Array.iteri move_one table) }) refs 0)
+  let key i = if E.check_key table.(i) last then get_key table.(i) last else None in
+  let value i = if E.check_data table.(i) then get table.(i) else None in
+  with_entries refs { count; put; key; value; move = (fun () -> Array.iteri move_one table) }
 
-let data_by_copy e = by_copy (E.get_data_copy e) (fun () -> E.get_data e) (* @export data_by_copy *)
+let key_by_copy e at = (* @export key_by_copy *)
+  by_copy (E.get_key_copy e at) (fun () -> E.get_key e at)
+
+let data_by_copy e = (* @export data_by_copy *)
+  by_copy (E.get_data_copy e) (fun () -> E.get_data e)
 
 module Identity = struct (* @export Identity *)
   type t = Obj.t
@@ -547,7 +564,7 @@ let ephemeron_table refs count = (* @export ephemeron_table *)
   in
   let value i = Option.map (fun k -> Ephemeron_table.find !table k) (Weak.get keys i) in
   let move () = Ephemeron_table.clean !table in
-  Obj.repr (node ~extra:(Entries { count; put; key = Weak.get keys; value; move }) refs 0)
+  with_entries refs { count; put; key = Weak.get keys; value; move }
 
 module Weak_set = Weak.Make (Identity) (* @export Weak_set *)
 
@@ -580,7 +597,7 @@ let () = makes "type fresh_ephemerons refs weak=keys clearing=long" @@ fun { n; 
   ephemerons ~keys:3 ~fresh:true n j
 
 let () = makes "type copied_ephemerons refs weak=keys clearing=long" @@ fun { n; j; _ } ->
-  ephemerons ~get:data_by_copy ~keys:2 ~fresh:false n j
+  ephemerons ~get_key:key_by_copy ~get:data_by_copy ~keys:2 ~fresh:false n j
 
 let () = makes "type ephemeron_table refs weak=keys clearing=long" @@ fun { n; j; _ } ->
   ephemeron_table n j
@@ -680,13 +697,16 @@ let () = does "thread thread" @@ fun { w; _ } ->
 (* A finaliser runs in the domain that it was given in. This lets the other domains run theirs. *)
 let wake_domains = ref ignore
 
-(* -- From OCaml 5 on *)
+(* -- OCaml 5 has domains and fibers *)
 
 (* Two domains take turns. One that waits for a job that it gave out does the jobs that it gets. *)
 let turns = Array.init 2 (fun _ -> Semaphore.Binary.make false) (* @export turns *)
 let side () = if Domain.is_main_domain () then 0 else 1 (* @export side *)
 let job : (unit -> unit) option ref = ref None (* @export job *)
-let hand_over work = job := work; Semaphore.Binary.release turns.(1 - side ()) (* @export hand_over *)
+
+let hand_over work = (* @export hand_over *)
+  job := work;
+  Semaphore.Binary.release turns.(1 - side ())
 
 let rec wait () = (* @export wait *)
   Semaphore.Binary.acquire turns.(side ());
@@ -702,7 +722,10 @@ let in_other_domain work = (* @export in_other_domain *)
 (* The main domain adopts its blocks, ephemerons and finalisers. *)
 let end_domain () = (* @export end_domain *)
   match !second_domain with
-  | Some domain when Domain.is_main_domain () -> second_domain := None; hand_over None; Domain.join domain
+  | Some domain when Domain.is_main_domain () ->
+    second_domain := None;
+    hand_over None;
+    Domain.join domain
   | Some _ | None -> ()
 
 let () = wake_domains := fun () -> if Option.is_some !second_domain then in_other_domain ignore
@@ -721,7 +744,7 @@ let fiber depth = (* @export fiber *)
   let open! Effect.Deep in
   let suspended : (Obj.t option, Obj.t) continuation option ref = ref None in
   let rec hold item = hold (Option.value (Effect.perform (Swap item)) ~default:item) in
-  let rec descend depth = if depth = 0 then hold null else Sys.opaque_identity (descend (depth - 1)) in
+  let rec descend n = if n = 0 then hold null else Sys.opaque_identity (descend (n - 1)) in
   let effc (type a) : a Effect.t -> ((a, Obj.t) continuation -> Obj.t) option = function
     | Swap item -> Some (fun rest -> suspended := Some rest; item)
     | _ -> None
@@ -735,7 +758,7 @@ let () = does "thread fiber" @@ fun { w; _ } ->
   in_fiber w
 
 let () = makes "type fibers refs refs=20" @@ fun { n; _ } ->
-  of_cells n (fun _ -> fiber (20 * n)) (fun resume -> resume None) (fun resume item -> ignore (resume (Some item)))
+  of_cells n (fun _ -> fiber (20 * n)) (fun go -> go None) (fun go item -> ignore (go (Some item)))
 
 let contended item = (* @export contended *)
   let make_contended = Atomic.make [@@warning "-26"] in (* until 5.2 has its own *)
@@ -745,7 +768,7 @@ let contended item = (* @export contended *)
 let () = makes "type contended_atomics refs refs=100" @@ fun { n; _ } ->
   of_cells n contended Atomic.get Atomic.set
 
-(* -- End of that *)
+(* -- End of what only OCaml 5 has *)
 
 (* ---- The protocol *)
 
@@ -774,9 +797,13 @@ let is_all =
   let piece = Bytes.create 1000 and model = Bytes.create 1000 in
   let rec from bytes at =
     let size = min 1000 (Bytes.length bytes - at) in
-    size = 0 || (Bytes.blit bytes at piece 0 size; Bytes.equal piece model && from bytes (at + size))
+    Bytes.blit bytes at piece 0 size;
+    size = 0 || (Bytes.equal piece model && from bytes (at + size))
   in
-  fun byte bytes start -> Bytes.fill piece 0 1000 byte; Bytes.fill model 0 1000 byte; from bytes start
+  fun byte bytes start ->
+    Bytes.fill piece 0 1000 byte;
+    Bytes.fill model 0 1000 byte;
+    from bytes start
 
 let say_payload text (bytes, start) =
   let size = Bytes.length bytes - start in
@@ -810,7 +837,8 @@ let look text first stop deep =
     | [] -> ()
     | o :: rest ->
       found := rest;
-      if Obj.tag o >= Obj.no_scan_tag then say text 'o' (serial_of o) 0 else describe_node (node_of o);
+      if Obj.tag o >= Obj.no_scan_tag then say text 'o' (serial_of o) 0
+      else describe_node (node_of o);
       say_payload text (payload_of o);
       describe_found ()
   in
@@ -826,7 +854,7 @@ let () = prints "look" @@ fun text { i; j; n; _ } ->
 
 (* OCaml does not tell its phase. A cycle is known to be under way from a slice until one ends. *)
 let sliced_in = ref (-1)
-let is_alone = ref true
+let has_one_domain = ref true
 let cycles () = (Gc.quick_stat ()).Gc.major_collections
 
 let earlier = ref (0, 0) (* before a restart *)
@@ -845,7 +873,7 @@ let () = prints "usage minor full phase footprint size percent extra" @@ fun tex
   Buffer.add_string text (if !sliced_in = major_collections then "sliced " else "unknown ");
   add (heap_words * Sys.word_size / 8);
   add (truncate minor_words);
-  add (if !is_alone then 100 else 0);
+  add (if !has_one_domain then 100 else 0);
   add_number text (Gc.get ()).Gc.minor_heap_size
 
 (* A case that restarts in the debug runtime goes through its requests again there. The environment
@@ -864,13 +892,15 @@ let receive () =
     if !serials = 0 then begin
       heard := !heard @ [ line ];
       let minor, major = collections (Gc.quick_stat ()) in
-      Unix.putenv history (String.concat "\n" (List.map string_of_int [ !written; minor; major ] @ !heard))
+      let counts = List.map string_of_int [ !written; minor; major ] in
+      Unix.putenv history (String.concat "\n" (counts @ !heard))
     end;
     line
 
 let send text =
   incr written;
-  if !written > !to_skip then (Buffer.output_buffer answers text; output_char answers '\n'; flush answers);
+  Buffer.add_char text '\n';
+  if !written > !to_skip then (Buffer.output_buffer answers text; flush answers);
   Buffer.clear text
 
 let announce line = output_string answers (line ^ "\n"); flush answers
@@ -887,7 +917,6 @@ type call = { mutable target : int; mutable times : int; mutable collects : bool
 
 let behaviours = lazy (Array.of_seq (Queue.to_seq declarations))
 let identity = ("=", Makes (fun { v; _ } -> v))
-let starts prefix text = String.starts_with ~prefix text
 
 let rec serve () =
   let outer = !interruptible and text = Buffer.create 100 in
@@ -900,7 +929,8 @@ let rec serve () =
     | line -> Buffer.add_string text "= "; answer_from line 0; send text; loop (receive ())
   in
   interruptible := None;
-  (try loop (receive ()) with error -> announce ("raised " ^ Printexc.to_string error); Unix._exit 1);
+  (try loop (receive ())
+   with error -> announce ("raised " ^ Printexc.to_string error); Unix._exit 1);
   interruptible := outer
 
 and finalize number it =
@@ -921,7 +951,9 @@ and perform text line start =
     | '0' .. '9' as digit -> incr at; number ((10 * sum) + Char.code digit - 48)
     | _ -> sum
   in
-  let declared, behaviour = if next () = '=' then (incr at; identity) else (Lazy.force behaviours).(number 0) in
+  let declared, behaviour =
+    if next () = '=' then (incr at; identity) else (Lazy.force behaviours).(number 0)
+  in
   let given = { o = null; v = null; k = null; i = 0; j = 0; n = 0; b = 0; f = ignore; w = serve } in
   let call = { target = 0; times = 1; collects = false } in
   while next () = ' ' do
@@ -943,8 +975,8 @@ and perform text line start =
     | _ -> ()
   done;
   if declared = "step" then sliced_in := cycles ();
-  if starts "thread" declared then is_alone := false;
-  (* A function that was given an object may have it half changed, so finalisers wait for its end. *)
+  if declared = "thread domain" then has_one_domain := false;
+  (* A function that was given an object may have it half changed, so finalisers wait. *)
   if call.collects && given.o == null then interruptible := Some (Thread.id (Thread.self ()));
   for _ = 1 to call.times do
     match behaviour with
@@ -960,6 +992,11 @@ and perform text line start =
   if call.target <> 0 then Buffer.add_char text (if !slots.(call.target) == null then '0' else '1');
   !at
 
+(* OCaml has its own numbers for the signals that it knows. *)
+let number_of_signal signal =
+  Sys.[ (sigill, 4); (sigabrt, 6); (sigbus, 7); (sigfpe, 8); (sigkill, 9); (sigsegv, 11) ]
+  |> List.assoc_opt signal |> Option.value ~default:(abs signal)
+
 (* Each case has a child of its own. *)
 let rec serve_cases () =
   match Unix.fork () with
@@ -969,8 +1006,7 @@ let rec serve_cases () =
     | Unix.WEXITED 0 -> serve_cases ()
     | Unix.WEXITED status -> announce ("died " ^ string_of_int status)
     | Unix.WSIGNALED signal | Unix.WSTOPPED signal ->
-      let numbers = Sys.[ (sigill, 4); (sigabrt, 6); (sigbus, 7); (sigfpe, 8); (sigkill, 9); (sigsegv, 11) ] in
-      announce (Printf.sprintf "died -%d" (Option.value (List.assoc_opt signal numbers) ~default:(abs signal)))
+      announce ("died -" ^ string_of_int (number_of_signal signal))
 
 let () =
   Sys.set_signal Sys.sigpipe Sys.Signal_default;

@@ -187,16 +187,27 @@ if Process.respond_to?(:warmup)
   end
 end
 
+# Compiled code and call caches have references of their own, as a class has to its subclasses.
+declare "action compile" do
+  RubyVM::InstructionSequence.compile("Class.new(Struct) { def f = [/a/, 1r] }.superclass.subclasses").eval
+end
+
+if defined?(RubyVM::YJIT.enable)
+  declare "action yjit" do
+    RubyVM::YJIT.enable
+  end
+end
+
 declare "action each_object" do
   ObjectSpace.each_object(Array, &:size)
 end
 
 declare "action statistics" do
-  [GC.stat, GC.latest_compact_info, GC::Profiler.raw_data, GC::Profiler.clear, ObjectSpace.count_objects]
+  [GC.stat, GC.total_time, GC.latest_compact_info, GC::Profiler.raw_data, GC::Profiler.clear]
 end
 
-declare "action memsize_of_all" do
-  ObjectSpace.memsize_of_all
+declare "action count_objects" do
+  [ObjectSpace.count_objects, ObjectSpace.memsize_of_all]
 end
 
 # ---- Settings
@@ -256,11 +267,40 @@ declare "knob trace_allocations on" do
   ObjectSpace.trace_object_allocations_start
 end
 
+# Ruby reads these only as it starts. Each has a tight value and a roomy one.
+TUNING = { # @export TUNING
+  HEAP_FREE_SLOTS: [1, 20_000], HEAP_GROWTH_FACTOR: [1.01, 3], HEAP_GROWTH_MAX_SLOTS: [500, 0],
+  HEAP_FREE_SLOTS_MIN_RATIO: [0.01, 0.4], HEAP_FREE_SLOTS_GOAL_RATIO: [0.03, 0.6],
+  HEAP_FREE_SLOTS_MAX_RATIO: [0.05, 0.9], HEAP_OLDOBJECT_LIMIT_FACTOR: [1.01, 10],
+  HEAP_REMEMBERED_WB_UNPROTECTED_OBJECTS_LIMIT_RATIO: [0, 1], HEAP_INIT_SLOTS: [10_000, 30_000],
+  **(0..4).to_h { [:"HEAP_#{_1}_INIT_SLOTS", [1, 5000]] },
+  MALLOC_LIMIT: [100_000, 40_000_000], MALLOC_LIMIT_MAX: [200_000, 50_000_000], MALLOC_LIMIT_GROWTH_FACTOR: [1.01, 3],
+  OLDMALLOC_LIMIT: [500_000, 100_000_000], OLDMALLOC_LIMIT_MAX: [1_000_000, 200_000_000],
+  OLDMALLOC_LIMIT_GROWTH_FACTOR: [1.01, 3]
+}.freeze
+
+def restart_tuned(&choice) # @export restart_tuned
+  settings = TUNING.to_h { |name, values| ["RUBY_GC_#{name}", choice.call(values).to_s] }
+  exec(settings, "/proc/self/exe", "--disable-gems", $PROGRAM_NAME) if settings.keys.none?(ENV.method(:key?))
+end
+
+declare "knob tuning usual when=start" do
+  nil
+end
+
+declare "knob tuning tight when=start" do
+  restart_tuned(&:first)
+end
+
+declare "knob tuning roomy when=start" do
+  restart_tuned(&:last)
+end
+
 # Ruby promises to collect when malloc has given out more than its limit. Growing a block may pass
 # the limit unnoticed, so twice that is claimed.
 declare "usage minor full phase footprint size percent extra" do
   format("%d %d %s %d %d %d %d", # rubocop:disable Style/FormatStringToken
-         GC.stat(:minor_gc_count), GC.stat(:major_gc_count), GC.latest_gc_info(:state),
+         SERVER.pipes.count(:minor_gc_count), SERVER.pipes.count(:major_gc_count), GC.latest_gc_info(:state),
          GC.stat(:heap_allocated_pages) * GC::INTERNAL_CONSTANTS[:HEAP_PAGE_SIZE],
          GC.stat(:malloc_increase_bytes), SERVER.disabled? ? 0 : 100, 2 * GC.stat(:malloc_increase_bytes_limit))
 end
@@ -963,23 +1003,46 @@ class Calls
   end
 end
 
-# Answers requests. GC.stress is on, and finalizers can serve, only inside the program's own calls.
-class Server
-  STRESSED_COLLECTIONS = 20 # GC.stress ends after so many, since each takes as long as many steps
+# A case that restarts Ruby goes through its requests again there, without answering
+# twice. The environment carries them over, with the counts of answers and of collections.
+class Pipes
+  VARIABLE = "TENURE_RUBY_HISTORY"
 
   def initialize
     @requests = IO.new(3, "rb")
     @answers = IO.new(4, "wb").tap { _1.sync = true }
+    counts, *@to_repeat = ENV.fetch(VARIABLE, "0 0 0").lines
+    @to_skip, minor, major = counts.split.map(&:to_i)
+    @earlier = { minor_gc_count: minor, major_gc_count: major }
+    @heard = []
+    @answered = 0
+  end
+
+  def restarted? = @to_repeat.any?
+  def count(kind) = @earlier[kind] + GC.stat(kind)
+  def receive = (@to_repeat.shift || @requests.gets || exit!(1)).tap { @heard&.push(_1) }
+  def answer(line) = (@answered += 1) > @to_skip && announce(line)
+  def announce(line) = @answers.puts(line)
+  def forget = @heard = nil
+  def save = ENV[VARIABLE] = "#{@answered} #{count(:minor_gc_count)} #{count(:major_gc_count)}\n#{@heard.join}"
+end
+
+# Answers requests. GC.stress is on, and finalizers can serve, only inside the program's own calls.
+class Server
+  STRESSED_COLLECTIONS = 20 # GC.stress ends after so many, since each takes as long as many steps
+
+  attr_reader :pipes
+
+  def initialize
+    @pipes = Pipes.new
     @due = []
   end
 
   def run
     trap("PIPE", "SYSTEM_DEFAULT")
-    DECLARATIONS.each { @answers.puts _1.text }
-    loop do
-      _, status = Process.wait2(fork { serve_case })
-      break @answers.puts "died #{status.exitstatus || -status.termsig}" unless status.success?
-    end
+    serve.then { exit!(0) } if @pipes.restarted?
+    DECLARATIONS.each { @pipes.announce(_1.text) }
+    serve_cases
   end
 
   def disabled? = @disabled
@@ -988,22 +1051,29 @@ class Server
 
   private
 
+  def serve_cases
+    loop do
+      _, status = Process.wait2(fork { serve_case })
+      break @pipes.announce("died #{status.exitstatus || -status.termsig}") unless status.success?
+    end
+  end
+
   def serve_case
     GC.start # so that it does not matter how many cases the parent has seen
-    @answers.puts "ready"
+    @pipes.announce("ready")
     serve
     exit!(0)
   end
 
   def serve
     calls = Calls.new
-    while (line = @requests.gets || exit!(1)) != "\n"
+    while (line = @pipes.receive) != "\n"
       answer = +"= "
       calls.each_in(line) { answer << result(calls) << ";" }
-      @answers.write(answer.chop! << "\n")
+      @pipes.answer(answer.chop! << "\n")
     end
   rescue Exception => e # rubocop:disable Lint/RescueException
-    @answers.puts "raised #{e.class}: #{e.message[/.*/]}"
+    @pipes.announce("raised #{e.class}: #{e.message[/.*/]}")
     exit!(1)
   end
 
@@ -1028,11 +1098,13 @@ class Server
   end
 
   def note(text, operands)
-    @disabled = text.end_with?("disabled") if text.start_with?("knob collection")
-    return unless text.start_with?("knob stress")
-
-    @stress = operands.first
-    @stress_ends = GC.count + STRESSED_COLLECTIONS
+    if text.start_with?("new", "type") then @pipes.forget
+    elsif text.start_with?("knob tuning") then @pipes.save
+    elsif text.start_with?("knob collection") then @disabled = text.end_with?("disabled")
+    elsif text.start_with?("knob stress")
+      @stress = operands.first
+      @stress_ends = GC.count + STRESSED_COLLECTIONS
+    end
   end
 
   def aside
@@ -1045,7 +1117,7 @@ class Server
 
   def finalize(number)
     aside do
-      @answers.puts "finalize #{number}"
+      @pipes.announce("finalize #{number}")
       serve
     end
   end
