@@ -30,3 +30,17 @@ finds_the_fault() {
   says err 'The program fails 10 of 10 runs'
   ! grep -qi tenure program.* || fail "the program mentions Tenure"
 }
+
+# The installed runtime may have any of the known bugs, or none. A scenario that fails on it must
+# have a program that fails too. A race need not show twice.
+agrees_with_programs() {
+  local folder=$root/corpus/bugs/$name scenario bug status
+  for scenario in "$folder"/*.gc; do
+    ! grep -q '^# flaky' "$scenario" || continue
+    bug=$(basename "$scenario") status=0
+    tenure check "$scenario" --subject "$name" &>out || status=$?
+    if ((status == 1)) && "${interpreter[@]}" "$folder/${bug%%.*}.${driver##*.}" &>out; then
+      fail "$bug fails, but its program passes"
+    fi
+  done
+}
