@@ -40,7 +40,7 @@ bool Foresight::perform(const Statement& next, ObjectId its_fresh) {
   fresh = its_fresh;
   if (const auto found = followed.find(graph[fresh].number); found != followed.end())
     found->second = fresh;
-  if (reads_weakly(statement.op)) {
+  if (reads_weak_reference()) {
     const ObjectId id = graph.ties()[graph.link_of(statement)].value;
     was_in_doubt = forecast.fate_of(id, graph.reachable()[id] != 0) == g1::Fate::perhaps_freed;
   }

@@ -11,6 +11,8 @@
 namespace tenure::report {
 
 class Foresight final : Stage {
+  Driver driver_;  // first, since `graph` is its
+
  public:
   // The scenario must outlive it.
   Foresight(const Scenario& its_scenario, const JavaRun& run);
@@ -21,14 +23,13 @@ class Foresight final : Stage {
 
   [[nodiscard]] std::uint64_t step() const { return driver_.steps; }
   [[nodiscard]] ObjectId value(Variable variable) const { return graph.value(variable); }
+  [[nodiscard]] bool reads_weak_reference() const {
+    return statement.op == Op::get_weak_root || statement.op == Op::load_weak;
+  }
   [[nodiscard]] bool is_humongous(ObjectId id) const {
     return static_cast<bool>(g1::is_humongous(forecast.regions(), id, graph[id].size));
   }
 
- private:
-  Driver driver_;
-
- public:
   const Scenario& scenario;
   const Graph& graph = driver_.graph;
   g1::Forecast forecast;

@@ -85,7 +85,7 @@ class Teller {
     if (is_placed) lines.push_back(placement_of(sight));
     if (answer)
       lines.push_back(
-          {Tone::plain, 1, reads_weakly(sight.statement.op) ? "gives" : "mark word", *answer});
+          {Tone::plain, 1, sight.reads_weak_reference() ? "gives" : "mark word", *answer});
     listen_(lines);
   }
 

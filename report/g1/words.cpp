@@ -101,7 +101,7 @@ std::optional<std::string> answer_in_words(const Foresight& sight) {
     return fmt::format("age {}, {}", g1::to_string(sight.forecast.places_of(id).ages()),
                        sight.graph[id].hashed ? "hashed" : "no hash");
   }
-  if (!reads_weakly(statement.op)) return std::nullopt;
+  if (!sight.reads_weak_reference()) return std::nullopt;
   if (id == null_object) return "cleared";
   return sight.was_in_doubt ? "the object or cleared, by timing" : "the object";
 }

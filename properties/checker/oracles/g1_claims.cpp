@@ -168,16 +168,18 @@ void G1Claims::check_move(ObjectId id, const tenure_object& now, const g1::Young
     breach(Rule::humongous, graph_.describe(id),
            is_full ? "at the bottom of a region" : "where it was", "moved");
   }
-  if (ending.minor_collections + ending.full_collections == 1) count_move(was, now, ending);
+  if (ending.minor_collections + ending.full_collections == 1)
+    count_move(graph_[id], was, now, ending);
 }
 
-void G1Claims::count_move(const tenure_object& was, const tenure_object& now,
+void G1Claims::count_move(const Object& object, const tenure_object& was, const tenure_object& now,
                           const Ending& ending) {
   using enum Outcome;
   const bool was_young = was.space != TENURE_OLD;
   if (ending.full_collections != 0) {
     if (was_young) trace_.note(moved_to_old);
-    if (was.age != 0) trace_.note(now.age == 0 ? age_reset : age_preserved);
+    if (was.age != 0 && now.age == 0) trace_.note(age_reset);
+    if (was.age != 0 && (object.hashed || object.locks != 0)) trace_.note(age_preserved);
   } else if (was_young) {
     const bool may_stay_young =
         trace_.ask({Question::below_threshold, was.age, Relation::below, scene_.usage.threshold});

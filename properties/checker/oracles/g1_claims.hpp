@@ -23,7 +23,8 @@ class G1Claims final : public Oracle {
   g1::YoungCollection check_threshold(const Ending& ending);
   void check_move(ObjectId id, const tenure_object& now, const g1::YoungCollection& young,
                   const Ending& ending);
-  void count_move(const tenure_object& was, const tenure_object& now, const Ending& ending);
+  void count_move(const Object& object, const tenure_object& was, const tenure_object& now,
+                  const Ending& ending);
   void check_garbage(const tenure_object& object, const Ending& ending) const;
 
   Settings settings_;
