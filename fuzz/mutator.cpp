@@ -4,7 +4,7 @@
 #include <array>
 
 #include "tenure/fuzz/encoding.hpp"
-#include "tenure/properties/generator/sizes.hpp"
+#include "tenure/properties/generator/operands.hpp"
 #include "tenure/scenario/edits.hpp"
 
 namespace tenure::fuzz {
@@ -128,17 +128,7 @@ Word any_word(const std::vector<Row>& rows, Dice& dice) {
   return index == rows.size() ? no_word : rows[index].word;
 }
 
-void change_knob(const std::vector<Vocabulary::Knob>& knobs, Statement& statement, Dice& dice) {
-  if (knobs.empty()) return;
-  const Vocabulary::Knob& knob = knobs[dice.below(knobs.size())];
-  const Vocabulary::Value value =
-      knob.values.empty() ? Vocabulary::Value{no_word, dice.scaled(knob.least, knob.most)}
-                          : knob.values[dice.below(knob.values.size())];
-  statement = {
-      .op = Op::set_knob, .word = knob.word, .amount = value.amount, .setting = value.setting};
-}
-
-// Gives some statement another type, weakness, way, kind of root or knob that the subject has.
+// Gives some statement another weakness, or another of the names that the subject has.
 void change_word(const Mutation& m) {
   const Vocabulary& vocabulary = m.plan.profile.vocabulary;
   constexpr int tries = 16;
@@ -154,8 +144,16 @@ void change_word(const Mutation& m) {
     }
     if (changed.op == Op::store) changed.word = any_word(vocabulary.ways, m.dice);
     if (changed.op == Op::assign) changed.word = any_word(vocabulary.root_kinds, m.dice);
-    if (changed.op == Op::set_knob) change_knob(vocabulary.knobs, changed, m.dice);
-    if (changed == statement || vocabulary.lack(changed)) continue;
+    if (changed.op == Op::switch_thread) changed.word = any_word(vocabulary.threads, m.dice);
+    const Op deed = form_of(changed.op).deed;
+    if (form_of(deed).needs == Capability::actions)
+      changed.word = any_word(vocabulary.actions, m.dice);
+    if (const auto& knobs = vocabulary.knobs; deed == Op::set_knob && !knobs.empty()) {
+      changed = generator::any_setting(knobs[m.dice.below(knobs.size())], m.dice);
+      changed.op = statement.op;
+      changed.source = statement.source;
+    }
+    if (changed == statement || vocabulary.lack(deed_of(changed))) continue;
     statement = changed;
     return;
   }
