@@ -7,14 +7,10 @@
 namespace tenure::java {
 namespace {
 
-// A cast, or a second assignment.
-bool is_at_java_value(Scanner in) {
-  return in.peek() == '(' || (!in.take_name().empty() && in.peek() == '=');
-}
-
-bool is_at_java_store(Scanner in) {
+// One with a cast, or with a second assignment in it.
+bool is_at_java_assignment(Scanner in) {
   while (!in.at_statement_end() && !in.accept('=')) skip_token(in);
-  return in.peek() == '(';
+  return in.peek() == '(' || (!in.take_name().empty() && in.peek() == '=');
 }
 
 // `hash a` and `weak a = b` only look like one.
@@ -26,14 +22,14 @@ bool is_at_declaration(Scanner in) {
          !in.take_name().empty() && text::is_one_of(in.peek(), "=,;[");
 }
 
-// What follows the `do` of a scenario, which starts no loop.
-bool is_at_action(Scanner in) {
-  return !in.take_name().empty() && (in.at_statement_end() || in.accept_word("on"));
-}
-
-// Passes a line that comes along when a listing is copied: a code fence, or a `javac` command.
+// Passes what comes along when a listing is copied: a code fence, a `javac` command, an import.
 bool skip_surroundings(Scanner& in) {
   Scanner after = in;
+  if (is_listed(after.take_name(), "package import") && !after.peek_name().empty()) {
+    skip_to(in, ";\n");
+    return true;
+  }
+  after = in;
   if (!after.accept("$ ")) after.accept('>');
   const bool compiles = after.accept_word("javac") && after.peek() != '=' && after.peek() != '[';
   if (!compiles && !in.rest().starts_with("```")) return false;
@@ -44,84 +40,53 @@ bool skip_surroundings(Scanner& in) {
   return true;
 }
 
+// Java's keywords can be a scenario's variables, so what follows the first word decides.
+bool is_at_java_statement(const Scanner& in) {
+  Scanner after = in;
+  const std::string_view word = after.take_name();
+  if (after.peek() == '=' || (after.peek() == '[' && skip_dimensions(after) == 0))
+    return is_at_java_assignment(in);
+  if (word == "do")  // which is a scenario's before the name of an action
+    return after.take_name().empty() || !(after.at_statement_end() || after.accept_word("on"));
+  return is_listed(word, "for try if while switch synchronized") || after.peek() == '.' ||
+         is_at_declaration(in);
+}
+
 // Takes whatever is Java, a whole listing or one statement, and leaves the rest to the scenario's
-// own readers. It is no compiler.
-class MixtureReader {
- public:
-  MixtureReader(std::string_view plain, const PolicyChoice& policy)
-      : plain_(plain), head_(policy), program_(plain, scenario_) {}
-
-  Scenario read(bool may_have_tlabs, JavaRun& run) && {
-    Scanner in(plain_);
-    // A listing's command line often follows it.
-    for (bool takes_settings = true; in.skip_separators();) {
-      if (skip_surroundings(in)) continue;
-      if (takes_settings && text::SettingsReader::is_at_setting(in)) {
-        head_.read(in);
-        continue;
-      }
-      const bool had_listing = java_.listing.has_value();
-      if (!read_java(in)) read_statement(in, program_, java_.constants);
-      takes_settings = !had_listing && java_.listing;
+// own readers.
+Scenario read_mixture(std::string_view plain, const PolicyChoice& policy, JavaRun& run) {
+  Scenario scenario;
+  text::SettingsReader head(policy);
+  text::Program program(plain, scenario);
+  Interpreter java(program);
+  bool takes_settings = true;  // as it does after a listing, whose command line often follows it
+  for (Scanner in(plain); in.skip_separators();) {
+    if (skip_surroundings(in)) continue;
+    if (takes_settings && text::SettingsReader::is_at_setting(in)) {
+      head.read(in);
+    } else if (takes_settings = is_at_listing(in.joining_lines()); takes_settings) {
+      java.run_listing(in);
+    } else if (is_at_java_statement(in)) {
+      java.run_statement(in);
+    } else {
+      read_statement(in, program, java.constants);
     }
-    program_.finish();
-    if (head_.flags.empty() && !head_.has_flags_line) {
-      head_.flags = comment_flags(plain_, head_, java_);
-      if (!head_.flags.empty()) head_.pasted_offset = head_.flags[0].offset;
-    }
-    scenario_.settings = settle(head_, java_, may_have_tlabs, run);
-    return std::move(scenario_);
   }
-
- private:
-  // Java's keywords can be a scenario's variables, so what follows the first word decides.
-  // Returns false, having read nothing, if what starts here is no Java.
-  bool read_java(Scanner& in) {
-    Scanner after = in;
-    const std::string_view word = after.take_name();
-    if (word.empty() && in.peek() != '@') return false;
-    if (after.accept('=')) {
-      if (!is_at_java_value(after)) return false;
-    } else if (after.peek() == '[' && skip_dimensions(after) == 0) {
-      if (!is_at_java_store(after)) return false;
-    } else if (word == "package" || word == "import") {
-      skip_to(in, ";\n");
-      return true;
-    } else if (word == "do" && is_at_action(after)) {
-      return false;
-    } else if (!is_listed(word, "for try if while do switch synchronized")) {
-      if (is_at_listing(in.joining_lines())) {
-        java_.run_listing(in);
-        return true;
-      }
-      if (after.peek() != '.' && !is_at_declaration(in)) return false;
-    }
-    java_.run_statement(in);
-    return true;
+  program.finish();
+  if (head.flags.empty() && !head.has_flags_line) {
+    head.flags = comment_flags(plain, head, java);
+    if (!head.flags.empty()) head.pasted_offset = head.flags[0].offset;
   }
-
-  std::string_view plain_;
-  Scenario scenario_;
-  text::SettingsReader head_;
-  text::Program program_;
-  Interpreter java_{program_};
-};
+  scenario.settings = settle(head, java, policy.may_have_tlabs, run);
+  return scenario;
+}
 
 Reading read_text(const Source& source, const PolicyChoice& policy) {
   Reading reading;
   reading.scenario = read_plainly(source, [&](std::string_view plain) {
     const std::optional<std::string> unnumbered = without_line_numbers(plain);
-    return MixtureReader(unnumbered ? *unnumbered : plain, policy)
-        .read(policy.may_have_tlabs, reading.java);
+    return read_mixture(unnumbered ? *unnumbered : plain, policy, reading.java);
   });
-  return reading;
-}
-
-Reading rehearsed(const Source& source, Reading reading) {
-  // G1's forecast finds its own end.
-  const bool needs_end =
-      reading.java.ends_out_of_memory && !is_g1(reading.scenario.settings.policy);
-  if (needs_end || reading.java.has_any_size) rehearse(source, reading.scenario, reading.java);
   return reading;
 }
 
@@ -131,18 +96,10 @@ Scenario parse_scenario(const Source& source, const PolicyChoice& policy) {
   return read_text(source, policy).scenario;
 }
 
-Reading read_run(const Source& source, const PolicyChoice& policy) {
+Reading read_run(const Source& source, const PolicyChoice& policy, bool is_comparing) {
   Reading reading = read_text(source, policy);
-  if (!reading.java.asks_jvm || reading.java.names_collector)
-    return rehearsed(source, std::move(reading));
-  const std::string cause =
-      "no collector is named, so JDK 17 would use G1 and JDK 8 Parallel. A plain `tenure run` "
-      "compares them with Serial, and for anything else: add -XX:+UseSerialGC, ";
-  throw NoCollector(message_at(source, 0, cause + std::string(or_name_a_policy)), source);
-}
-
-Reading read_for(const Policy& policy, const Source& source) {
-  return rehearsed(source, read_text(source, {.fallback = policy}));
+  rehearse(source, reading.scenario, reading.java, is_comparing);
+  return reading;
 }
 
 }  // namespace tenure::java

@@ -32,17 +32,15 @@ struct Reading {
 
 // The text asks what a JVM does, and that depends on the JVM's choice of a collector.
 struct NoCollector : InputError {
-  NoCollector(const std::string& message, Source text)
-      : InputError(message), source(std::move(text)) {}
+  NoCollector(const InputError& error, Source text) : InputError(error), source(std::move(text)) {}
   Source source;
 };
 
-// All throw InputError, with the file, line, column and cause.
+// Both throw InputError, with the file, line, column and cause.
 Scenario parse_scenario(const Source& source, const PolicyChoice& policy = {});
-// It also follows a Java program on the model, to where an OutOfMemoryError ends it.
-Reading read_run(const Source& source, const PolicyChoice& policy);
-// The same, on the JVM that would choose this policy.
-Reading read_for(const Policy& policy, const Source& source);
+// It also follows a Java program on the model, to where an OutOfMemoryError ends it. When
+// comparing, the JVM is one that chooses the fallback policy.
+Reading read_run(const Source& source, const PolicyChoice& policy, bool is_comparing = false);
 
 }  // namespace java
 }  // namespace tenure

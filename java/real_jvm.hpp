@@ -8,18 +8,12 @@
 
 namespace tenure::java {
 
-// Ends every such refusal.
-constexpr std::string_view or_name_a_policy =
-    "or name a policy (--policy hotspot-17) to get the model's answer";
-constexpr std::string_view needs_a_size =
-    "without -Xmx the heap's size depends on the machine: add -Xmx with an equal -Xms";
-
 // The settings of a text that has been read, and what it says of a real JVM.
 Settings settle(text::SettingsReader head, const Interpreter& java, bool may_have_tlabs,
                 JavaRun& run);
 
 // The part of reading that takes a run of the model. Cuts the scenario off where an
 // OutOfMemoryError ends the program. Throws InputError at a step that a JVM may take otherwise.
-void rehearse(const Source& source, Scenario& scenario, JavaRun& run);
+void rehearse(const Source& source, Scenario& scenario, JavaRun& run, bool is_comparing);
 
 }  // namespace tenure::java

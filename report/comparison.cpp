@@ -236,7 +236,7 @@ Comparison compare_collectors(const Source& source, bool all) {
   for (const Contender& each : contenders) {
     const Policy& policy = preset_named(each.policy);
     try {
-      const java::Reading reading = java::read_for(policy, source);
+      const java::Reading reading = java::read_run(source, {.fallback = policy}, true);
       for (const Statement& statement : reading.scenario.statements) {
         if (is_expectation(statement.op))
           throw StatementError(statement.line, "this depends on the collector, so name one");

@@ -3,7 +3,7 @@ if(NOT CMAKE_CXX_COMPILER_ID MATCHES "Clang")
   return()
 endif()
 
-add_library(fuzzed_readers STATIC EXCLUDE_FROM_ALL)
+add_library(fuzzed_readers OBJECT EXCLUDE_FROM_ALL)
 foreach(folder scenario model java)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.cpp)
   target_sources(fuzzed_readers PRIVATE ${sources})
@@ -11,7 +11,8 @@ foreach(folder scenario model java)
 endforeach()
 set_target_properties(fuzzed_readers PROPERTIES EXPORT_COMPILE_COMMANDS OFF) # linted at home
 tenure_batch(fuzzed_readers)
-target_link_libraries(fuzzed_readers PUBLIC fmt::fmt PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(fuzzed_readers PUBLIC fmt::fmt tenure::checker
+                                     PRIVATE nlohmann_json::nlohmann_json)
 target_compile_definitions(fuzzed_readers PUBLIC _GLIBCXX_ASSERTIONS)
 target_compile_options(fuzzed_readers PUBLIC -O1 -gline-tables-only -fno-sanitize-recover=all
                        -fsanitize=fuzzer-no-link,address,undefined)

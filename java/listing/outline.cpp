@@ -29,6 +29,10 @@ void read_fields(Scanner& in, Class& owner, const Member& common, std::vector<Me
 std::size_t read_member(Scanner& in, Class& owner, Outline& outline, std::size_t begin) {
   Scanner declared = in;
   const Type type = accept_declared_type(declared).value_or(Type{});
+  if (Scanner after = declared; !type.name.empty() && !is_type_word(type.name)) {
+    take_declarator(after, type);
+    if (!text::is_one_of(after.peek(), "=,;({")) in.expected("a field or a method");
+  }
   Member member{{}, &owner, skip_modifiers(in) || owner.name.empty(), type, {}, 0, {}, begin};
   for (; !text::is_one_of(in.peek(), "({=;}"); skip_token(in)) member.name = in.peek_name();
   if (in.peek() != '(' && in.peek() != '{') {

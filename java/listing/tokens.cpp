@@ -34,21 +34,18 @@ std::optional<std::string> without_line_numbers(std::string_view plain) {
   std::optional<std::string> blanked;
   std::vector<std::string_view> run;
   std::uint64_t previous = 0;
-  for (std::size_t at = 0; (at = plain.find_first_not_of(" \n", at)) < plain.size();) {
-    std::string_view word = text::prefix_of(plain.substr(at), text::is_digit);
+  for (std::size_t at = 0; (at = plain.find_first_not_of(" \n", at)) < plain.size();
+       at = plain.find('\n', at)) {
+    const auto is_part = [](char c) { return text::is_digit(c) || is_one_of(c, ".:|"); };
+    const std::string_view word = text::prefix_of(plain.substr(at), is_part);
     std::uint64_t number = 0;
-    std::from_chars(word.data(), word.data() + word.size(), number);
+    std::from_chars(word.begin(), word.end(), number);
     if (std::exchange(previous, number) + 1 != number) run.clear();
-    if (const std::size_t end = at + word.size();
-        end < plain.size() && is_one_of(plain[end], ".:|"))
-      word = plain.substr(at, word.size() + 1);
     if (number != 0) run.push_back(word);
-    if (run.size() >= 3) {
-      if (!blanked) blanked = plain;
-      for (const std::string_view each : std::span(run).last(3))
-        blanked->replace(each.data() - plain.data(), each.size(), each.size(), ' ');
-    }
-    at = plain.find('\n', at);
+    if (run.size() < 3) continue;
+    if (!blanked) blanked = plain;
+    for (const std::string_view each : std::span(run).last(3))
+      blanked->replace(each.data() - plain.data(), each.size(), each.size(), ' ');
   }
   return blanked;
 }

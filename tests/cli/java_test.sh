@@ -111,7 +111,7 @@ test_a_listing_with_no_size_is_refused_where_a_size_matters() {
 test_a_weak_reference_in_old_is_not_cleared_on_trust() {
   listing -XX:MaxTenuringThreshold=0 'var w = new WeakReference<>(new int[1]); new int[5 << 18]; new int[5 << 18];'
   exits 2 tenure run L.java
-  says err 'finds a WeakReference in old'
+  says err 'WeakReference in old'
 }
 
 test_a_listings_comments_give_the_flags_of_its_command() {

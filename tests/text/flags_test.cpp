@@ -123,6 +123,7 @@ TEST(Flags, RefusalsNameTheCause) {
       {"-XX:MaxTenuringThreshold=16", "from 0 to 15", "hotspot-8"},
       {"-XX:InitialTenuringThreshold=9 -XX:MaxTenuringThreshold=3", "from 0 to 3", "hotspot-8"},
       {"-XX:PretenureSizeThreshold=3,145,728", "whole number of bytes"},
+      {"-XX:+NeverTenure", "parallel-8 has no NeverTenure", "parallel-8"},
       {"-XX:NeverTenure", "write -XX:+NeverTenure"},
       {"-XX:-HandlePromotionFailure", "6u24; `policy textbook` has it"},
       {"-XX:+AlwaysTenure", "textbook has no AlwaysTenure", "textbook"},

@@ -82,6 +82,7 @@ TEST(Listing, RefusesAConstructByItsName) {
       {"new L();", "`finalize`", "protected void finalize() {}"},
       {"new B();", "`extends`", "static class B extends Thread {}"},
       {"new B();", "an inner class", "class B {}"},
+      {"", "expected a field or a method", "prose static byte[] a = new byte[1];"},
       {"f(1);", "overloads", "static void f(int n) {} static void f(long n) {}"},
       {"f();", "calls itself", "static void f() { f(); }"},
       {"new L();", "at most 100 deep", "L next = new L();"},

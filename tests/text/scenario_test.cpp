@@ -96,7 +96,7 @@ TEST(ScenarioText, TypedStatementsMeanTheCleanForm) {
       {"flags -ea;a=null", "a = null"},
       {"java = null", "java = null"},
       {"a=null;//java", "a = null"},
-      {"java -XX:+UseSerialGC -Xms20M -Xmx20M -Xmn10M Main; gc full", "gc full"},
+      {"java -XX:-UseTLAB -Xms20M -Xmx20M -Xmn10M Main; gc full", "gc full"},
   };
   for (const ScenarioRow& row : rows) {
     EXPECT_EQ(format_scenario(parse(row.typed)), format_scenario({}) + '\n' + row.result + '\n');
@@ -106,7 +106,7 @@ TEST(ScenarioText, TypedStatementsMeanTheCleanForm) {
 TEST(ScenarioText, SettingsComeInAnyOrder) {
   const std::initializer_list<ScenarioRow> rows{
       {"", "policy hotspot-17\nflags -Xms20M -Xmx20M -Xmn10M -XX:SurvivorRatio=8\n"},
-      {"flags -Xmn4M\nVM options: -Xmx40M\n-Xms40M -XX:+UseSerialGC",
+      {"flags -Xmn4M\nVM options: -Xmx40M\n-Xms40M -XX:-UseTLAB",
        "policy hotspot-17\nflags -Xms40M -Xmx40M -Xmn4M -XX:SurvivorRatio=8\n"},
       {"history 1K, 0 7\nresident 32K\nflags -XX:-HandlePromotionFailure\n"
        "heap old=32K eden=4K survivor=512\npolicy Textbook dynamic–age = cumulative # remark",
