@@ -26,7 +26,7 @@ Statement array_of(Bytes size, Variable target = no_variable) {
 void fill_eden(Machine& model, const StartUp& start, Variable kept) {
   const auto pieces = static_cast<std::uint32_t>(start.live / kib);
   model.step({.target = kept, .shape = {Kind::ref_array, pieces}});
-  for (std::uint32_t i = 0; i < pieces; ++i) {
+  for (std::uint32_t i = 0; i < pieces && !model.refused(); ++i) {
     model.step(array_of(kib, after(kept)));
     model.step({.op = Op::store, .target = kept, .source = after(kept), .target_index = i});
   }

@@ -12,8 +12,10 @@ namespace {
 
 std::string java_line(const Playback& playback) {
   const Settings& settings = playback.scenario.settings;
-  if (playback.profile && !playback.profile->jvm_options.empty())
-    return playback.profile->jvm_options + ' ' + format_flags(settings);
+  if (const auto& profile = playback.profile; profile && !profile->jvm_options.empty()) {
+    const bool turns_off = profile->has_tlabs() && !settings.tuning.use_tlab;
+    return format_flags(settings) + ' ' + profile->jvm_options + (turns_off ? " -XX:-UseTLAB" : "");
+  }
   if (settings.heap) return "none: a JVM cannot be given a `heap` line";
   if (!java::has_jvm(settings)) return "none: no JVM follows this policy";
   return fmt::format("{} (JDK {})", java::options_for(settings), settings.policy.jdk);

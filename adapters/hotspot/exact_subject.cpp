@@ -11,12 +11,12 @@ namespace {
 ExactCollector collector;
 
 // Class data sharing would load a megabyte of objects into old on JDK 21 and 25.
-std::string fixed_flags() { return std::string(collector.flags) + " -XX:-UseTLAB -Xshare:off "; }
+std::string fixed_flags() { return std::string(collector.flags) + " -Xshare:off "; }
 
 class ExactHeap {
  public:
   ExactHeap(const Jdk& jdk, const tenure_config& config)
-      : jvm(jdk, fixed_flags() + config.jvm_flags),
+      : jvm(jdk, fixed_flags() + (config.use_tlab ? "" : "-XX:-UseTLAB ") + config.jvm_flags),
         objects(jvm, config),
         spaces_(collector.find_fields(jvm)),
         start_(collector.warm_up(jvm, spaces_, config)) {}

@@ -9,6 +9,9 @@
 namespace tenure::java {
 namespace {
 
+// A method holds 64K of bytecode, and no line here makes more than 40 bytes.
+constexpr std::size_t lines_per_method = 500;
+
 using Lines = std::vector<std::string>;
 
 Lines block(const std::string& head, Lines body) {
@@ -68,9 +71,12 @@ class Writer {
     }
   }
 
-  std::string finish() && {
+  std::string finish(const Classes& classes) && {
     const std::string others = std::exchange(methods_, {});
-    define("scenario()", std::move(open_.back().body));
+    define("scenario()", std::exchange(open_.back().body, {}));
+    add({"drop(new Object[] {System.class, OutOfMemoryError.class, Runtime.class});"});
+    for (const auto& [name, shape] : classes) add({fmt::format("drop(new {}());", name)});
+    define("loadClasses()", std::move(open_.back().body));
     return methods_ + others;
   }
 
@@ -160,12 +166,13 @@ std::string describe_collections(const Forecast& forecast) {
   return fmt::format("{} {} {}", minor + full, full == 0 ? "minor" : "full", noun);
 }
 
-std::string write_methods(const Scenario& scenario, const Survey& survey, Names& names) {
+std::string write_methods(const Scenario& scenario, const Survey& survey, const Classes& classes,
+                          Names& names) {
   Writer writer(scenario, names);
   for (std::size_t i = 0; i < scenario.statements.size(); ++i) {
     writer.write(scenario.statements[i], survey.forecasts[i]);
   }
-  return std::move(writer).finish();
+  return std::move(writer).finish(classes);
 }
 
 }  // namespace tenure::java

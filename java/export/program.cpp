@@ -5,8 +5,6 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <map>
-#include <utility>
 
 #include "tenure/java/export/methods.hpp"
 #include "tenure/java/start_up.hpp"
@@ -15,8 +13,6 @@
 
 namespace tenure::java {
 namespace {
-
-using Classes = std::map<std::string, Shape>;
 
 // Parallel on JDK 8 to 21 makes its third full collection thorough, which must be the scenario's.
 std::string java_flags(const Settings& settings, std::uint64_t warm_up) {
@@ -29,12 +25,12 @@ std::string java_flags(const Settings& settings, std::uint64_t warm_up) {
 }
 
 // Where the JVM cannot be told to do what the scenario says.
-std::string caveats(const Settings& asked, const Settings& given, const Classes& classes) {
-  std::string text;
+std::string caveats(const Settings& asked, const Survey& found, const Classes& classes) {
+  const Settings& given = found.settings;
+  std::string text = found.resizes ? "// Adaptive sizing may change that from the fifth on.\n" : "";
   if (asked.policy != given.policy) {
-    text += fmt::format(
-        "// No JVM follows the scenario's policy, {}, so its `expect` lines may not hold.\n",
-        to_string(asked.policy));
+    text += "// No JVM follows the scenario's policy, " + to_string(asked.policy) +
+            ", so its `expect` lines may not hold.\n";
   }
   if (!asked.tuning.handle_promotion_failure) {
     text += "// -XX:-HandlePromotionFailure is left out: JVMs since 6u24 act as if it were on.\n";
@@ -75,30 +71,16 @@ std::string declare_class(const std::string& name, Shape shape) {
                      declare("  byte", fields('b', shape.bytes)));
 }
 
-// Adds the methods that it needs to `methods`, since one can hold only so many lines.
-std::string load_classes(const Classes& classes, Names& names, std::string& methods) {
-  std::string calls;
-  std::string body;
-  std::size_t count = 0;
-  for (const auto& [name, shape] : classes) {
-    body += fmt::format("    drop(new {}());\n", name);
-    if (++count % lines_per_method != 0) continue;
-    const std::string method = names.new_method("load");
-    methods += fmt::format("\n  static void {} {{\n{}  }}\n", method, std::exchange(body, {}));
-    calls += fmt::format("    {};\n", method);
-  }
-  return calls + body;
-}
-
-std::string write_main(const Settings& asked, const std::string& loading) {
+std::string write_main(const Settings& asked, const Survey& found) {
   const std::string collect =
-      fmt::format("    for (int round = 0; round < {}; round++) System.gc();\n", cycle_of(asked));
+      fmt::format("    for (int round = 0; round < {}; round++) System.gc();\n",
+                  found.warm_up / (found.pads ? 2 : 1));
   std::string text =
       "\n  public static void main(String[] args) {\n"
-      "    // Load every class now, and move the JVM's own objects to old.\n"
-      "    drop(new Object[] {System.class, OutOfMemoryError.class, Runtime.class});\n" +
-      loading + collect;
-  if (pads(asked)) {
+      "    // Move the JVM's own objects to old.\n"
+      "    loadClasses();\n" +
+      collect;
+  if (found.pads) {
     text += fmt::format(
         "    Runtime runtime = Runtime.getRuntime();\n"
         "    long missing = {}L - (runtime.totalMemory() - runtime.freeMemory());  // `resident`\n"
@@ -118,8 +100,7 @@ std::string write_main(const Settings& asked, const std::string& loading) {
 // A long loop is split into methods, which would not see its counter.
 Scenario without_strides(Scenario scenario) {
   constexpr std::uint64_t most_steps = 1'000'000;
-  const auto strided = std::ranges::find_if(scenario.statements, &Statement::stride);
-  if (strided == scenario.statements.end()) return scenario;
+  if (std::ranges::none_of(scenario.statements, &Statement::stride)) return scenario;
   if (count_steps(scenario.statements) > most_steps) {
     throw InputError(fmt::format(
         "Java export writes out each round of a scenario that uses `i`, and takes at most {} steps",
@@ -140,12 +121,12 @@ std::string write_program(const Source& source, const Scenario& written, const s
   for (Variable variable{}; variable < scenario.variables.limit(); ++variable) {
     variables.push_back(names.variable(variable));
   }
+  if (found.pads) variables.emplace_back("padding");
   Classes classes;
   for (const Statement& statement : scenario.statements) {
     const Shape shape = statement.shape;
     if (shape.kind == Kind::instance) classes.emplace(names.type(shape), shape);
   }
-  const std::uint64_t warm_up = warm_up_of(scenario.settings);
   const std::string main_class = main_class_name(stem);
 
   std::string text = fmt::format(
@@ -156,15 +137,11 @@ std::string write_program(const Source& source, const Scenario& written, const s
       "class {} {{\n"
       "  static final int K = 1024, M = 1024 * K;\n",
       comment_text(std::filesystem::path(source.name).filename().string()),
-      found.settings.policy.jdk, warm_up, describe_collections(found.total),
-      caveats(scenario.settings, found.settings, classes), comment_text(quoted_file),
-      java_flags(found.settings, warm_up), main_class, main_class);
-  text += declare("static Object", variables);
-  if (pads(scenario.settings)) text += "  static Object padding;\n";
-  text += "  static int outOfMemory;\n";
-  text += write_methods(scenario, found, names);
-  const std::string loading = load_classes(classes, names, text);
-  text += write_main(scenario.settings, loading);
+      found.settings.policy.jdk, found.warm_up, describe_collections(found.total),
+      caveats(scenario.settings, found, classes), comment_text(quoted_file),
+      java_flags(found.settings, found.warm_up), main_class, main_class);
+  text += declare("static Object", variables) + "  static int outOfMemory;\n";
+  text += write_methods(scenario, found, classes, names) + write_main(scenario.settings, found);
   for (const auto& [name, shape] : classes) text += declare_class(name, shape);
   return text + "}\n";
 }

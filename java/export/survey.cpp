@@ -48,7 +48,8 @@ void check_statements(const Source& source, const std::vector<Statement>& statem
   if (!open.empty()) refuse(source, *open.back(), unpaired_lock);
 }
 
-Settings on_a_jvm(Settings settings) {
+void fit_to_jvm(Survey& survey) {
+  Settings& settings = survey.settings;
   if (settings.heap) {
     throw InputError("a JVM cannot be given a `heap` line: size it with -Xmx and -Xmn");
   }
@@ -59,21 +60,19 @@ Settings on_a_jvm(Settings settings) {
         max_warm_up_collections));
   }
   settings.policy = settings.policy.jdk != 0 ? preset_of(settings.policy).policy : default_policy();
-  const std::uint64_t warm_up = warm_up_of(settings);
+  survey.pads = settings.resident >= 448 * kib;  // the launcher's own objects mostly take more
+  survey.warm_up = round_up(3, settings.tuning.always_compact_count) * (survey.pads ? 2 : 1);
   settings.resident = std::max(settings.resident, usual_resident);
   if (settings.resident > capacities(settings).old) {
     throw InputError("the old space cannot hold a JVM's start-up objects: give it 1M or more");
   }
-  // The warm-up's samples: of Serial's full collections from JDK 25, and Parallel's minor ones
-  // before.
+  if (!settings.history.empty()) return;
+  const Rules& rules = settings.policy.rules;
   const bool samples_fulls =
-      settings.policy.collector == Collector::serial && settings.policy.jdk >= 25;
-  if (settings.history.empty() &&
-      (samples_fulls || settings.policy.rules.system_gc == SystemGc::minor_first)) {
-    settings.history.resize(warm_up);
-    settings.history[0] = samples_fulls ? settings.resident : 0;
-  }
-  return settings;
+      settings.policy.collector == Collector::serial && rules.flow == Flow::direct;
+  if (samples_fulls) settings.history = {settings.resident};
+  if (samples_fulls || rules.system_gc == SystemGc::minor_first)
+    settings.history.resize(survey.warm_up);
 }
 
 // Whether a full collection would make room even if every object were live, and start-up had left
@@ -92,14 +91,15 @@ bool surely_fits(const Machine& model, Shape shape) {
 }  // namespace
 
 Survey survey(const Source& source, const Scenario& scenario) {
-  Survey result{on_a_jvm(scenario.settings)};
+  Survey result{scenario.settings, std::vector<Forecast>(scenario.statements.size())};
+  fit_to_jvm(result);
   check_statements(source, scenario.statements);
-  result.forecasts.resize(scenario.statements.size());
   const Scenario on_jvm{result.settings, scenario.variables};
   Machine model(on_jvm);
   model.drop_reasons();
   Cursor cursor(scenario.statements);
   const Graph& graph = model.graph();
+  const Heap& heap = model.heap();
   std::vector<ObjectNumber> locked;
 
   while (const Statement* statement = cursor.next()) {
@@ -129,12 +129,11 @@ Survey survey(const Source& source, const Scenario& scenario) {
     }
 
     model.step(*statement);
-    Forecast& total = result.total;
-    forecast.minor_collections += model.heap().minor_collections - total.minor_collections;
-    forecast.full_collections += model.heap().full_collections - total.full_collections;
-    total.minor_collections = model.heap().minor_collections;
-    total.full_collections = model.heap().full_collections;
+    forecast.minor_collections += heap.minor_collections - result.total.minor_collections;
+    forecast.full_collections += heap.full_collections - result.total.full_collections;
+    result.total = {heap.minor_collections, heap.full_collections};
   }
+  result.resizes = heap.is_resizing();
   return result;
 }
 

@@ -20,18 +20,10 @@ struct Survey {
   Settings settings;                // of the JVM that is nearest to the scenario's policy
   std::vector<Forecast> forecasts;  // by statement
   Forecast total;
+  bool resizes = false;       // its spaces, so that the forecast is not certain
+  bool pads = false;          // old to `resident`, halfway through the warm-up
+  std::uint64_t warm_up = 0;  // full collections, after which the dead-wood cycle starts again
 };
-
-// Whether the program pads old to `resident`. The launcher's own objects mostly take more than
-// this.
-inline bool pads(const Settings& settings) { return settings.resident >= 448 * kib; }
-// It warms up with a cycle of dead wood, and with a second one after it has padded.
-inline Bytes cycle_of(const Settings& settings) {
-  return round_up(3, settings.tuning.always_compact_count);
-}
-inline Bytes warm_up_of(const Settings& settings) {
-  return cycle_of(settings) * (pads(settings) ? 2 : 1);
-}
 
 // Throws InputError for what Java cannot express.
 Survey survey(const Source& source, const Scenario& scenario);

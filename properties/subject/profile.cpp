@@ -254,7 +254,7 @@ std::optional<std::string> Profile::obstacle(const Settings& settings) const {
         "hotspot-g1`, or `tenure run` with no subject for a forecast",
         name, settings.policy.preset);
   }
-  if (settings.tuning.use_tlab && claims != 0 && !has(TENURE_IS_JVM)) {
+  if (settings.tuning.use_tlab && claims != 0 && !has_tlabs() && !has_regions()) {
     return fmt::format("subject {} has no TLABs: take -XX:+UseTLAB out, or use `--subject hotspot`",
                        name);
   }

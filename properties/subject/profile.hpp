@@ -46,7 +46,10 @@ struct Profile {
   [[nodiscard]] const Policy& held_to(const Policy& named) const {
     return is_g1(named) || !policy ? named : *policy;
   }
-  [[nodiscard]] bool has_tlabs() const { return has(TENURE_IS_JVM) && follows_model(); }
+  [[nodiscard]] bool has_tlabs() const {
+    return has(TENURE_IS_JVM) && follows_model() &&
+           jvm_options.find("-XX:-UseTLAB") == std::string::npos;
+  }
   [[nodiscard]] bool is_precise() const { return has(TENURE_PRECISE) || follows_model(); }
   [[nodiscard]] bool can(Capability capability) const {
     return (capabilities & bit_of(capability)) != 0;

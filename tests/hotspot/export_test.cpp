@@ -91,6 +91,21 @@ TEST_F(ExportedProgram, shows_the_predicted_collections_in_the_gc_log) {
   }
 }
 
+TEST_F(ExportedProgram, starts_with_a_tlab_only_if_the_scenario_does) {
+  // Only a new TLAB takes the first array into Eden, and only then does the last one miss Eden.
+  const std::string flags = "flags -XX:+UseTLAB -XX:PretenureSizeThreshold=3M\n";
+  const std::string arrays = "new byte[4M]\nnew byte[2M]\nnew byte[2M]\n";
+  write("without.gc", flags + arrays);
+  write("with.gc", flags + "startup 16\n" + arrays);
+  write_java("without.gc", "Without");
+  write_java("with.gc", "With");
+  expect_exit(0, "head -2 Without.java", "predicts 1 minor collection.");
+  expect_exit(0, "head -2 With.java", "predicts no collection.");
+  expect_exit(0, "javac *.java");
+  EXPECT_EQ(count(output_of("Without"), "Pause"), 1);
+  EXPECT_EQ(count(output_of("With"), "Pause"), 0);
+}
+
 TEST_F(ExportedProgram, survives_any_name_length_and_outcome) {
   std::string scenario =
       "resident 800K\nclass = new Object[2]\nSystem = new object(refs=2, bytes=3)\nM = null\n"

@@ -43,6 +43,16 @@ TEST_F(LiveJvm, disagrees_with_the_textbook) {
   expect_exit(1, "tenure check s.gc --subject hotspot --policy textbook", "FAILED");
 }
 
+TEST_F(LiveJvm, has_the_tlabs_of_its_own_jdk) {
+  write("s.gc", "flags -XX:+UseTLAB\nstartup 1K\nnew byte[167500]\nnew byte[1K]\n");
+  expect_exit(0, "tenure check s.gc --subject hotspot");
+  expect_exit(0, "tenure check s.gc --subject hotspot-parallel");
+  expect_exit(
+      1,
+      fmt::format("tenure check s.gc --subject hotspot --policy hotspot-{}", jdk() == 11 ? 17 : 11),
+      "tlab: ");
+}
+
 TEST_F(LiveJvm, refuses_what_it_cannot_do) {
   for (const auto& [scenario, words] : {
            std::pair{"gc minor", "cannot be asked for a minor collection"},
