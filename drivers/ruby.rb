@@ -268,20 +268,22 @@ declare "knob trace_allocations on" do
 end
 
 # Ruby reads these only as it starts. Each has a tight value and a roomy one.
-TUNING = { # @export TUNING
-  HEAP_FREE_SLOTS: [1, 20_000], HEAP_GROWTH_FACTOR: [1.01, 3], HEAP_GROWTH_MAX_SLOTS: [500, 0],
-  HEAP_FREE_SLOTS_MIN_RATIO: [0.01, 0.4], HEAP_FREE_SLOTS_GOAL_RATIO: [0.03, 0.6],
-  HEAP_FREE_SLOTS_MAX_RATIO: [0.05, 0.9], HEAP_OLDOBJECT_LIMIT_FACTOR: [1.01, 10],
-  HEAP_REMEMBERED_WB_UNPROTECTED_OBJECTS_LIMIT_RATIO: [0, 1], HEAP_INIT_SLOTS: [10_000, 30_000],
-  **(0..4).to_h { [:"HEAP_#{_1}_INIT_SLOTS", [1, 5000]] },
-  MALLOC_LIMIT: [100_000, 40_000_000], MALLOC_LIMIT_MAX: [200_000, 50_000_000], MALLOC_LIMIT_GROWTH_FACTOR: [1.01, 3],
-  OLDMALLOC_LIMIT: [500_000, 100_000_000], OLDMALLOC_LIMIT_MAX: [1_000_000, 200_000_000],
-  OLDMALLOC_LIMIT_GROWTH_FACTOR: [1.01, 3]
-}.freeze
+def start_up_settings # @export start_up_settings
+  { HEAP_INIT_SLOTS: [10_000, 30_000], **(0..4).to_h { [:"HEAP_#{_1}_INIT_SLOTS", [1, 5000]] },
+    HEAP_FREE_SLOTS: [1, 20_000], HEAP_GROWTH_FACTOR: [1.01, 3], HEAP_GROWTH_MAX_SLOTS: [500, 0],
+    HEAP_FREE_SLOTS_MIN_RATIO: [0.01, 0.4], HEAP_FREE_SLOTS_GOAL_RATIO: [0.03, 0.6],
+    HEAP_FREE_SLOTS_MAX_RATIO: [0.05, 0.9], HEAP_OLDOBJECT_LIMIT_FACTOR: [1.01, 10],
+    HEAP_REMEMBERED_WB_UNPROTECTED_OBJECTS_LIMIT_RATIO: [0, 1],
+    MALLOC_LIMIT: [100_000, 40_000_000], MALLOC_LIMIT_MAX: [200_000, 50_000_000],
+    OLDMALLOC_LIMIT: [500_000, 100_000_000], OLDMALLOC_LIMIT_MAX: [1_000_000, 200_000_000],
+    MALLOC_LIMIT_GROWTH_FACTOR: [1.01, 3], OLDMALLOC_LIMIT_GROWTH_FACTOR: [1.01, 3] }
+end
 
 def restart_tuned(&choice) # @export restart_tuned
-  settings = TUNING.to_h { |name, values| ["RUBY_GC_#{name}", choice.call(values).to_s] }
-  exec(settings, "/proc/self/exe", "--disable-gems", $PROGRAM_NAME) if settings.keys.none?(ENV.method(:key?))
+  settings = start_up_settings.to_h { |name, values| ["RUBY_GC_#{name}", choice.call(values).to_s] }
+  return if settings.any? { |name, _| ENV.key?(name) }
+
+  exec(settings, "/proc/self/exe", "--disable-gems", $PROGRAM_NAME)
 end
 
 declare "knob tuning usual when=start" do
