@@ -55,7 +55,7 @@ class Verifier final : Recording {
       throw StatementError(
           statement.line,
           fmt::format(
-              "the log agrees up to step {}. There a JVM starts to resize its spaces by measured "
+              "the log agrees until step {}. There a JVM starts to resize its spaces by measured "
               "times, so no more can be verified: record it with -XX:-UseAdaptiveSizePolicy",
               driver_.steps));
     }

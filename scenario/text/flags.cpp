@@ -96,6 +96,10 @@ void read_tenuring_flag(const Flag& flag, const Policy& policy, Given& given) {
   const bool never = flag.name != always_tenure;
   if (on && never && policy.dialect.highest_threshold <= max_age)
     flag.fail(fmt::format("policy {} has no NeverTenure: name a later JDK's", policy.preset));
+  if (on && never && policy.dialect.highest_threshold <= max_age) {
+    flag.fail(
+        fmt::format("policy {} does not model NeverTenure: use a later JDK's", policy.preset));
+  }
   // As in a JVM, turning a switch off does not take back the threshold that it set.
   if (on) given[threshold_row] = never ? max_age + 1 : 0;
   if (on || never) given[never_row] = on && never ? 1 : 0;
