@@ -365,6 +365,7 @@ def _(o: Any) -> None:
 @declare("action inspect on=any")
 def _(o: Any) -> None:
     gc.get_referents(*gc.get_referrers(o), gc.is_tracked(o), gc.is_finalized(o))
+    weakref.getweakrefs(o)
 
 
 # Weak references and finalizers. A WeakKeyDictionary holds its values strongly, so Python has no
@@ -400,6 +401,27 @@ class WeakValues(WeakList):  # @export WeakValues
         return None, self.table.get(index)
 
 
+class WeakProxies(WeakList):  # @export WeakProxies
+    def put(self, index: int, key: Any, value: Any) -> None:
+        self.entries[index] = None if value is None else weakref.proxy(value, id)
+
+    def get(self, index: int) -> tuple[Any, Any]:
+        try:
+            return None, self.entries[index].__sizeof__.__self__
+        except ReferenceError:
+            return None, None
+
+
+class WeakMethods(WeakList):  # @export WeakMethods
+    def put(self, index: int, key: Any, value: Any) -> None:
+        method = None if value is None else types.MethodType(WeakMethods.put, value)
+        self.entries[index] = method and weakref.WeakMethod(method, id)
+
+    def get(self, index: int) -> tuple[Any, Any]:
+        method = super().get(index)[1]
+        return None, method and method.__self__
+
+
 class WeakPairs(WeakList):  # @export WeakPairs
     """A WeakKeyDictionary whose values are each a WeakSet of one object."""
 
@@ -429,6 +451,16 @@ def _(n: int, j: int) -> Any:
 @declare("type weak_values refs weak=values")
 def _(n: int, j: int) -> Any:
     return WeakValues(n, j)
+
+
+@declare("type weak_proxies refs weak=values")
+def _(n: int, j: int) -> Any:
+    return WeakProxies(n, j)
+
+
+@declare("type weak_methods refs weak=values")
+def _(n: int, j: int) -> Any:
+    return WeakMethods(n, j)
 
 
 @declare("type weak_pairs refs weak=both")
@@ -461,14 +493,25 @@ def _(o: Any) -> Any:
     return o()
 
 
-@declare("finalize holders=mortal,mortal_instance")
+def guard(o: Any, finalizer: Any) -> Any:  # @export guard
+    try:
+        yield
+    finally:
+        finalizer(o)
+
+
+def finalize_by(o: Any, finalizer: Any) -> None:  # @export finalize_by
+    """By __del__, which runs once, or else by a generator that the collector closes."""
+    if hasattr(o, "__del__") and not gc.is_finalized(o):
+        o.finalizer = finalizer
+    else:
+        o.guard = guard(o, finalizer)
+        next(o.guard)
+
+
+@declare("finalize holders=mortal,mortal_instance,instance,blob,weak_list,weak_values")
 def _(o: Any, f: Any) -> None:
-    o.finalizer = f
-
-
-@declare("finalizable")
-def _(o: Any) -> Any:
-    return int(not gc.is_finalized(o))
+    finalize_by(o, f)
 
 
 # Roots, and threads.
@@ -644,6 +687,11 @@ def _() -> None:
     repr((gc.get_count(), gc.get_freeze_count(), gc.get_debug(), gc.isenabled()))
 
 
+@declare("action clear_caches")
+def _() -> None:
+    getattr(sys, "_clear_internal_caches", sys._clear_type_cache)()
+
+
 @declare("action clear_garbage")
 def _() -> None:
     gc.garbage.clear()
@@ -761,7 +809,8 @@ def serve() -> None:
 
 HASHABLE = (
     "instance,mortal,mortal_instance,blob,attributes,slots,class,module,tuples,sets,closures,"
-    "generators,frames,exceptions,contexts,partials,iterators,weak_list,weak_values,weak_pairs"
+    "generators,frames,exceptions,contexts,partials,iterators,weak_list,weak_values,weak_pairs,"
+    "weak_proxies,weak_methods"
 )
 answers.write(rf"""about CPython {sys.version.split()[0]}
 traits counts_references paced
