@@ -11,7 +11,8 @@ namespace tenure::cli {
 namespace {
 
 void deliver(const ExportArguments& arguments, const std::string& program) {
-  arguments.output != "-" ? write_file(arguments.output, program) : report::say(stdout, "{}", program);
+  arguments.output != "-" ? write_file(arguments.output, program)
+                          : report::say(stdout, "{}", program);
 }
 
 int export_by_driver(Common common, const ExportArguments& arguments) {

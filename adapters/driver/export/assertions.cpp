@@ -109,7 +109,7 @@ Code Writer::assertions(const Rehearsal& rehearsal, const Violation& violation) 
   }
   if (violation.site.object == no_number && !violation.site.index) return "";
   std::array<Code, 2> starts;
-  const Code late = assertions_in(rehearsal.late(), violation, starts[0]);
+  Code late = assertions_in(rehearsal.late(), violation, starts[0]);
   const Code soon = assertions_in(rehearsal.soon(), violation, starts[1]);
   if (late == soon) return late;
   // A correct collector may have left that variable null.

@@ -25,8 +25,8 @@ struct Garbage {
 
   [[nodiscard]] Scenario added_to(Scenario scenario) const {
     std::vector<Statement>& statements = scenario.statements;
-    for (auto place = places.rbegin(); place != places.rend(); ++place) {
-      auto at = statements.begin() + static_cast<std::ptrdiff_t>(*place);
+    for (std::size_t left = places.size(); left != 0; --left) {
+      auto at = statements.begin() + static_cast<std::ptrdiff_t>(places[left - 1]);
       if (at == statements.end() || at->op != Op::press)
         at = statements.insert(at, {.op = Op::press, .shape = {Kind::ref_array, 1, 0}});
       at->amount = objects;

@@ -179,7 +179,7 @@ Code Writer::value(Variable variable) {
 }
 
 Code Writer::set(Variable variable, const Code& value) {
-  const Code code = assign(name(variable), value);
+  Code code = assign(name(variable), value);
   const Word root_kind = *met_->variables.at(variable).root_kinds.begin();
   if (root_kind == no_word) return code;
   const std::string kind(name_of(root_kind));
