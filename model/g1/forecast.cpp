@@ -89,6 +89,7 @@ void Forecast::allocate_in_eden(Bytes size) {
   if (start_up_in_eden_ + before + size <= least_eden()) return;
   ++now_.chances;
   const bool has_filled = before <= capacity && before + size > capacity;
+  eden_has_filled_ |= has_filled;
   pause_ = has_filled ? Pause::eden_has_filled : Pause::eden_may_be_full;
 }
 
@@ -200,11 +201,10 @@ Range Forecast::young_collections(const Clock& from, const Clock& to) const {
 }
 
 Collections Forecast::collections() const {
-  Range young = young_collections({}, now_);
-  // A full collection empties Eden too.
-  young.least = now_.fulls != 0 || young_.may_fail ? now_.other_pauses.least : young.least;
-  if (marking_has_started_) young.least = std::max(young.least, 1UL);
-  return {young, now_.fulls, young_.may_fail};
+  const std::uint64_t unasked = eden_has_filled_ || marking_has_started_ ? 1 : 0;
+  return {{std::max(now_.other_pauses.least, unasked), young_collections({}, now_).most},
+          now_.fulls,
+          young_.may_fail};
 }
 
 Range Forecast::young_collections_of(ObjectId id) const {

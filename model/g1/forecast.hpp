@@ -104,6 +104,7 @@ class Forecast {
   YoungCollection young_;
   std::uint64_t least_young_ = regions_.young.least;
   Bytes largest_in_eden_ = 0;
+  bool eden_has_filled_ = false;
   bool marking_may_have_started_ = false;
   bool marking_has_started_ = false;
 

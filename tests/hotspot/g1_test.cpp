@@ -139,6 +139,7 @@ TEST_F(G1, a_forecast_tells_what_is_certain_from_what_is_not) {
   const std::string loop = two + "repeat 110 {\nnew byte[100K]\n}\n";
   EXPECT_THAT(story(loop), AllOf(HasSubstr("at least one young collection: how many depends on"),
                                  HasSubstr("in a survivor region at age 1 to 2\n")));
+  EXPECT_THAT(story(loop + "gc full"), HasSubstr("on request, and at least one young collection"));
   write("s.gc", loop + "expect a age 1");
   expect_exit(1, "tenure run s.gc --policy g1-17", "it depends on timing");
   EXPECT_THAT(story(two + "repeat 2000 {\nnew byte[100K]\n}\nexpect a in old\nexpect a age 15"),
