@@ -18,5 +18,5 @@ if(TARGET tenure_subject_hotspot)
   set_target_properties(fake_jvm PROPERTIES
                         OUTPUT_NAME jvm LIBRARY_OUTPUT_DIRECTORY fake_jdk/lib/server)
   add_dependencies(hotspot_test dropped_root fake_jvm tenure_subject_hotspot
-                   tenure_subject_hotspot-g1)
+                   tenure_subject_hotspot-parallel tenure_subject_hotspot-g1)
 endif()

@@ -19,6 +19,21 @@ TEST_F(LiveJvm, follows_the_model_on_generated_scenarios) {
   expect_exit(0, "tenure check --subject hotspot --seed 1 --cases 25", "PASSED 25 cases");
 }
 
+TEST_F(LiveJvm, parallel_follows_its_own_policy_and_not_serials) {
+  expect_exit(0, "tenure check --subject hotspot-parallel --seed 1 --cases 10", "PASSED 10 cases");
+  expect_exit(1, "tenure check corpus/examples/eden-first.gc --subject hotspot-parallel", "FAILED");
+  expect_exit(2, "tenure check --policy parallel-8", "only the Serial and textbook policies");
+}
+
+TEST_F(LiveJvm, parallel_is_followed_until_it_resizes) {
+  write("s.gc", "policy parallel-" + std::to_string(jdk()) +
+                    "\nresident 655360\nrepeat 14 {\nnew byte[3M]\n}\n");
+  expect_exit(0, "tenure check s.gc --subject hotspot-parallel",
+              "not checked: the policy in 4 steps");
+  expect_exit(2, "tenure run s.gc --subject hotspot-parallel --log | tenure verify s.gc -",
+              "the log agrees until step 11");
+}
+
 TEST_F(LiveJvm, logs_what_the_model_logs_whatever_the_environment_says) {
   write("s.gc",
         "flags -XX:MarkSweepAlwaysCompactCount=3\nresident 700008\n"

@@ -1,5 +1,5 @@
 tenure_test(model_test SOURCES hidden_order_test.cpp lazy_unlock_test.cpp model_test.cpp
-            recordings_test.cpp tlab_test.cpp LIBRARIES tenure::properties)
+            parallel_test.cpp recordings_test.cpp tlab_test.cpp LIBRARIES tenure::properties)
 
 tenure_test(proof_test SOURCES proof_test.cpp LIBRARIES tenure::proof)
 

@@ -45,9 +45,9 @@ TEST(BinaryForm, EveryStatementWithOneIndexCountsWithItsLoop) {
 }
 
 TEST(BinaryForm, Format2HasNoStrideAfterAWeakLoad) {
-  // a = null; a = weak a[5]; gc full
-  const std::string body = encode({}).substr(signature.size() + 1) +
-                           std::string("\x01\x00\x00\x00\x15\x00\x00\x05\x09"sv);
+  // The 16 numbers of format 2's settings, and then: a = null; a = weak a[5]; gc full
+  const std::string body =
+      std::string(16, '\0') + std::string("\x01\x00\x00\x00\x15\x00\x00\x05\x09"sv);
   for (const char stated : {'\2', '\177'}) {
     const std::string text = format_scenario(decode(std::string(signature) + stated + body));
     EXPECT_TRUE(text.ends_with("a = null\na = weak a[5]\ngc full\n")) << text;

@@ -30,7 +30,10 @@ class Model final : public Oracle {
     auto violation = follower->follow(ending.step);
     if (scene_.options.on_trace && asks_heap(ending.statement.op))
       scene_.options.on_trace(follower->trace(), graph_);
-    if (follower->has_ended()) plan_.note_resizing();
+    if (follower->has_ended()) {
+      plan_.excuse(Check::policy);
+      plan_.note_resizing();
+    }
     if (!violation) return;
     breach_of_policy(std::move(*violation));
     follower.reset();
