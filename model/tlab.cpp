@@ -85,8 +85,8 @@ void retire_tlab(const Config& config, Heap& heap) {
   tlab.allocated = uncounted;
   tlab.was_taken = false;
   give_up(tlab);
-  const auto words = static_cast<float>(eden / word_bytes);
-  tlab.desired = desired_size(config, static_cast<Bytes>(tlab.share * words));
+  const Bytes words = eden / word_bytes;
+  tlab.desired = desired_size(config, static_cast<Bytes>(tlab.share * static_cast<float>(words)));
 }
 
 Bytes free_in_tlab(const Config& config, const Heap& heap) {
