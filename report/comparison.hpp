@@ -15,7 +15,7 @@ struct Topic {
   bool is_print;
   std::uint64_t number;  // the object's, or the print's step
 
-  auto operator<=>(const Topic&) const = default;
+  auto operator<=>(const Topic&) const = default;  // NOLINT(modernize-use-nullptr): a 0 of Clang's
 };
 
 struct Account {

@@ -50,8 +50,11 @@ void Script::assign(std::string_view variable, const Value& value) {
 
 void Script::discard(const Value& value) {
   if (!value.is_temporary) return;
-  if (was_just_made(value) && steps_.back().statement.op == Op::allocate) return assign({}, value);
-  end_local(value.variable);
+  if (was_just_made(value) && steps_.back().statement.op == Op::allocate) {
+    steps_.back().target = {};
+  } else {
+    end_local(value.variable);
+  }
   give_up(value.variable);
 }
 
