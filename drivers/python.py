@@ -107,6 +107,7 @@ def in_context(value: Any) -> Any:  # @export in_context
 
 
 def in_frame(value: Any) -> Any:  # @export in_frame
+    """A dead cycle through such a frame takes two collections to free."""
     generator = suspended(value)
     next(generator)
     return generator.gi_frame, generator
@@ -814,7 +815,7 @@ HASHABLE = (
 )
 answers.write(rf"""about CPython {sys.version.split()[0]}
 traits counts_references paced
-promise collections=1
+promise collections=2
 targets {HASHABLE}
 syntax comment # <text>
 syntax null None
