@@ -58,7 +58,7 @@ std::string_view rule_of_move(Outcome outcome) {
       {Outcome::promoted_by_age, "a survivor whose age has reached the threshold goes to old"},
       {Outcome::promoted_by_dynamic_age, "a crowded survivor space lowers the age threshold"},
       {Outcome::promoted_by_overflow, "a survivor with no room in the survivor space goes to old"},
-      {Outcome::moved_to_old, "a full collection moves every live object to old"},
+      {Outcome::moved_to_old, "a full collection moves live objects to old while they fit"},
   });
   const auto* found = std::ranges::find(rules, outcome, [](auto& each) { return each.first; });
   return found != rules.end() ? found->second : "";
@@ -166,6 +166,7 @@ void forecast(const Scenario& scenario, const JavaRun& run, const Comparison& co
   const G1Outlook outlook = foresee_g1(scenario, run, objects);
   std::erase_if(account.rules, [](const auto& rule) { return !rule.first.is_print; });
   account = {account.policy, account.flags, outlook.collections, {}, {}, account.rules};
+  if (outlook.runs_out_of_memory) account.collections += ", OutOfMemoryError";
   for (const auto& [number, place] : outlook.places) {
     const Topic topic{false, raw(number)};
     account.answers[topic] = place.where;

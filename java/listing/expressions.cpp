@@ -46,7 +46,7 @@ Value Interpreter::expression() {
   const std::string_view symbol = operator_at(in_);
   if (!in_.rest().substr(symbol.size()).starts_with('=')) return operation(load(first), {});
   if (first.slot == nullptr && !first.part) at.expected("a variable");
-  if (first.slot != nullptr) script_.purpose = first.slot->name;
+  script_.purpose = first.slot != nullptr ? first.slot->name : "element";
   in_.advance(symbol.size() + 1);
   ++nesting_;
   Value value = expression();

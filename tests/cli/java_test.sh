@@ -83,6 +83,8 @@ test_a_column_says_what_it_cannot_promise() {
   says out 'and more .--all shows them.'
   exits 0 tenure run - < <(echo -XX:ParallelGCThreads=4 && cat L.java)
   says out 'doubt .*ParallelGCThreads=4 is outside the model'
+  exits 0 tenure run - < <(sed s/-XX:+UseSerialGC// "$listings/runs/Overflow.java")
+  row collections '.*OutOfMemoryError' '.*OutOfMemoryError' '.*OutOfMemoryError'
   exits 2 tenure run - < <(cat L.java && echo 'expect minor 1')
   says err ':3:1: this depends on the collector'
 }
