@@ -24,10 +24,11 @@ int apply_knobs(const Heap& heap) {
              : lua_gc(heap.lua, LUA_GCGEN, value[minor], value[major]);
 }
 
-// After a major collection that freed little, the generational mode waits as the other does. A
-// pause below 100 only starts the next cycle at once.
+// A pause below 100 only starts the next cycle at once. After a major collection that freed little,
+// the generational mode goes by an estimate, of which the manual promises nothing.
 int pace_of(const Heap& heap) {
-  if (heap.is_incremental || shared_by(heap.main).bad_major != 0) return std::max(heap.pause, 100);
+  if (heap.is_incremental) return std::max(heap.pause, 100);
+  if (shared_by(heap.main).bad_major != 0) return 0;
   return 100 + (heap.knobs[minor] != 0 ? heap.knobs[minor] : 20);
 }
 #else

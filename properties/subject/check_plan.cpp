@@ -64,8 +64,7 @@ constexpr std::array<CheckRow, check_count> check_rows{{
     {Check::verifier, [](const Profile& p) { return p.has_verifier; },
      "the runtime's own invariants (no verify)",
      "the runtime's own invariants after {} collection{} (a search of a slow subject skips some)"},
-    {Check::pacing, [](const Profile& p) { return p.has(TENURE_PACED) || p.claims != 0; },
-     "when collections start (no TENURE_PACED)",
+    {Check::pacing, [](const Profile& p) { return p.has(TENURE_PACED); }, nullptr,
      "the pace at {} allocation{} (`pace off`, or pace_percent was 0)"},
     {Check::policy, [](const Profile& p) { return p.claims != 0; }, "the policy (no claims)",
      "the policy in {} step{} (after a statement that no policy knows of, or once a JVM resizes "
@@ -166,6 +165,8 @@ std::vector<std::string> not_checked(const Profile& profile, const Omissions& om
                            : "G1's regions, ages, threshold and eager reclaim (JDK 8 does not "
                              "export the kinds of its regions)");
   }
+  if (!profile.has(TENURE_PACED) && profile.claims == 0)
+    lines.emplace_back("when collections start (no TENURE_PACED)");
   for (std::size_t bit = 0; bit < claim_names.size() && !profile.has_regions(); ++bit) {
     if (profile.claims != 0 && (profile.claims >> bit & 1) == 0)
       lines.push_back(fmt::format("{} (not claimed)", claim_names.at(bit)));

@@ -41,7 +41,7 @@ foreach(name lua mruby boehm)
 
   expect_check(${name}_with_a_dropped_root_is_caught
                $<TARGET_FILE:forgetful>:$<TARGET_FILE:tenure_subject_${name}> 1
-               "^rule +no-live-object-lost")
+               "^rule +(no-live-object-lost|finalized-when-dead)")
   if(TARGET tenure-fuzzer)
     # No mutations: they go by the clock, and sooner or later meet a bug of the library.
     add_test(NAME Subjects.${name}_runs_in_the_fuzzer

@@ -10,7 +10,7 @@ namespace tenure {
 
 class Pacing final : public Oracle {
  public:
-  explicit Pacing(Scene& scene) : Oracle(scene, Check::pacing, scene.profile.has(TENURE_PACED)) {}
+  explicit Pacing(Scene& scene) : Oracle(scene, Check::pacing) {}
 
   void started() override { start_from(size_ = scene_.usage.paced_size); }
 
