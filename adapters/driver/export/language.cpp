@@ -136,7 +136,7 @@ std::vector<std::string> Language::lines_under(std::size_t at) const {
   return lines;
 }
 
-// Each line that could be the one that declares it.
+// The least indented of the lines that could be the one that declares it.
 std::vector<std::size_t> Language::places_of(const Declaration& function) const {
   std::string start = '"' + function.kind + (function.name.empty() ? "" : ' ' + function.name);
   if (function.kind == "knob" && !is_range(function)) start += ' ' + function.words[0];
@@ -145,7 +145,10 @@ std::vector<std::size_t> Language::places_of(const Declaration& function) const 
   for (std::size_t at = 0; at < source_.size(); ++at) {
     const bool fits = source_[at].find(start + '"') != nowhere ||
                       (has_more && source_[at].find(start + ' ') != nowhere);
-    if (fits && !lines_under(at).empty()) places.push_back(at);
+    if (!fits || lines_under(at).empty()) continue;
+    const std::size_t least = places.empty() ? nowhere : indent_of(source_[places[0]]);
+    if (indent_of(source_[at]) < least) places.clear();
+    if (indent_of(source_[at]) <= least) places.push_back(at);
   }
   return places;
 }
