@@ -230,13 +230,23 @@ let rec leave_free ?(before = max_int) words = (* @export leave_free *)
     leave_free ~before:free words
   end
 
+(* OCaml does not tell its phase. A cycle is known to be under way from a slice until one ends. *)
+let sliced_in = ref (-1)
+
+(* A finaliser runs in the domain that it was given in, so a full collection wakes the other. *)
+let must_wake = ref false
+let wake_domain = ref ignore
+let has_one_domain = ref true
+
 let () = does "full" @@ fun _ ->
+  must_wake := true; (* @export must_wake *)
   Gc.full_major ()
 
 let () = does "minor" @@ fun _ ->
   Gc.minor ()
 
 let () = does "step" @@ fun { n; _ } ->
+  sliced_in := (Gc.quick_stat ()).Gc.major_collections; (* @export sliced_in *)
   ignore (Gc.major_slice (max 1 n))
 
 let () = does "after" @@ fun { n; _ } ->
@@ -694,9 +704,6 @@ let () = if before_5 then does "unroot thread_stack" @@ fun { o; _ } ->
 let () = does "thread thread" @@ fun { w; _ } ->
   Thread.join (Thread.create w ())
 
-(* A finaliser runs in the domain that it was given in. This lets the other domains run theirs. *)
-let wake_domains = ref ignore
-
 (* -- OCaml 5 has domains and fibers *)
 
 (* Two domains take turns. One that waits for a job that it gave out does the jobs that it gets. *)
@@ -728,9 +735,10 @@ let end_domain () = (* @export end_domain *)
     Domain.join domain
   | Some _ | None -> ()
 
-let () = wake_domains := fun () -> if Option.is_some !second_domain then in_other_domain ignore
+let () = wake_domain := fun () -> if Option.is_some !second_domain then in_other_domain ignore
 
 let () = does "thread domain" @@ fun { w; _ } ->
+  has_one_domain := false; (* @export has_one_domain *)
   in_other_domain w
 
 let () = does "action end_domain" @@ fun _ ->
@@ -852,11 +860,6 @@ let () = does "slots" @@ fun { n; _ } ->
 let () = prints "look" @@ fun text { i; j; n; _ } ->
   look text i j (n <> 0)
 
-(* OCaml does not tell its phase. A cycle is known to be under way from a slice until one ends. *)
-let sliced_in = ref (-1)
-let has_one_domain = ref true
-let cycles () = (Gc.quick_stat ()).Gc.major_collections
-
 let earlier = ref (0, 0) (* before a restart *)
 
 let collections { Gc.minor_collections; major_collections; _ } =
@@ -915,8 +918,8 @@ let rec enqueue finaliser =
 
 type call = { mutable target : int; mutable times : int; mutable collects : bool }
 
-let behaviours = lazy (Array.of_seq (Queue.to_seq declarations))
-let identity = ("=", Makes (fun { v; _ } -> v))
+let behaviours = Array.of_seq (Seq.map snd (Queue.to_seq declarations))
+let identity = Makes (fun { v; _ } -> v)
 
 let rec serve () =
   let outer = !interruptible and text = Buffer.create 100 in
@@ -951,9 +954,7 @@ and perform text line start =
     | '0' .. '9' as digit -> incr at; number ((10 * sum) + Char.code digit - 48)
     | _ -> sum
   in
-  let declared, behaviour =
-    if next () = '=' then (incr at; identity) else (Lazy.force behaviours).(number 0)
-  in
+  let behaviour = if next () = '=' then (incr at; identity) else behaviours.(number 0) in
   let given = { o = null; v = null; k = null; i = 0; j = 0; n = 0; b = 0; f = ignore; w = serve } in
   let call = { target = 0; times = 1; collects = false } in
   while next () = ' ' do
@@ -974,8 +975,6 @@ and perform text line start =
     | 'c' -> call.collects <- true
     | _ -> ()
   done;
-  if declared = "step" then sliced_in := cycles ();
-  if declared = "thread domain" then has_one_domain := false;
   (* A function that was given an object may have it half changed, so finalisers wait. *)
   if call.collects && given.o == null then interruptible := Some (Thread.id (Thread.self ()));
   for _ = 1 to call.times do
@@ -985,7 +984,7 @@ and perform text line start =
     | Makes body -> let it = body given in if call.target <> 0 then !slots.(call.target) <- it
   done;
   interruptible := None;
-  if declared = "full" then !wake_domains ();
+  if !must_wake then (must_wake := false; !wake_domain ());
   while call.collects && Atomic.get due != [] do
     List.iter (fun (number, it) -> finalize number it) (List.rev (Atomic.exchange due []))
   done;
@@ -1019,5 +1018,4 @@ let () =
     Unix._exit 0
   | Some _ | None ->
     Queue.iter (fun (text, _) -> announce text) declarations;
-    ignore (Lazy.force behaviours);
     serve_cases ()

@@ -12,11 +12,11 @@ require "weakref" # @export WeakRef
 
 Warning[:experimental] = false # @export Ractor
 
-Declaration = Struct.new(:text, :function)
+Declaration = Struct.new(:text, :function, :kind, :name)
 DECLARATIONS = [] # rubocop:disable Style/MutableConstant
 SLOTS = [] # rubocop:disable Style/MutableConstant
 
-def declare(text, &function) = DECLARATIONS << Declaration.new(text, function)
+def declare(text, &function) = DECLARATIONS << Declaration.new(text, function, *text.split.first(2).map(&:to_sym))
 
 declare "about #{RUBY_DESCRIPTION}"
 declare "traits no_resurrection reclaims paced"
@@ -1091,7 +1091,7 @@ class Server
 
   # A function that was given an object may have it half changed, so finalizers wait for its end.
   def inside(calls)
-    note(calls.declaration.text, calls.operands)
+    note(calls.declaration, calls.operands)
     @interruptible = Thread.current if calls.options[:c] && calls.operands.all?(Integer)
     calls.make { GC.stress = GC.count < @stress_ends && @stress if @stress }
   ensure
@@ -1099,11 +1099,12 @@ class Server
     GC.stress = false if @stress
   end
 
-  def note(text, operands)
-    if text.start_with?("new", "type") then @pipes.forget
-    elsif text.start_with?("knob tuning") then @pipes.save
-    elsif text.start_with?("knob collection") then @disabled = text.end_with?("disabled")
-    elsif text.start_with?("knob stress")
+  def note(declaration, operands)
+    case declaration.kind == :knob ? declaration.name : declaration.kind
+    when :new, :type then @pipes.forget
+    when :tuning then @pipes.save
+    when :collection then @disabled = declaration.text.end_with?("disabled")
+    when :stress
       @stress = operands.first
       @stress_ends = GC.count + STRESSED_COLLECTIONS
     end

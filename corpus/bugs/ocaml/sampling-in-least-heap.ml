@@ -4,7 +4,8 @@
      ocaml sampling-in-least-heap.ml *)
 let () =
   if Sys.runtime_variant () <> "d" then
-    exit (Sys.command (Filename.quote_command "ocamlrund" [ Sys.executable_name; Sys.argv.(0) ]))
+    let again = Filename.quote_command "ocamlrund" [ Sys.executable_name; Sys.argv.(0) ] in
+    exit (Sys.command ("OCAMLRUNPARAM=v=0 " ^ again))
 
 let allocate words = ignore (Sys.opaque_identity (Array.make words 0))
 
