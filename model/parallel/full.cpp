@@ -40,13 +40,25 @@ void leave_dead_wood(const Run& run, Bytes up_to) {
   run.trace.note(Outcome::dead_wood_left, null_object, bytes);
 }
 
-void compact_old(const Run& run, std::span<const LiveCell> objects, Bytes prefix) {
+bool cell_starts_at(const Run& run, const Heap& before, Bytes offset) {
+  Bytes start = run.config.resident;
+  for (const Cell& cell : before.cells[Space::old]) {
+    if (start < offset) start += cell.size;
+  }
+  return start == offset;
+}
+
+void compact_old(const Run& run, const Heap& before, std::span<const LiveCell> objects,
+                 Bytes prefix) {
   for (; !objects.empty() && objects.front().offset <= prefix; objects = objects.subspan(1)) {
     leave_dead_wood(run, objects.front().offset);
     slide(run, objects.front(), Space::old, Space::old);
   }
-  // A filler takes two words, so a gap of one is widened.
-  const bool one_word_short = run.heap.used[Space::old] + word_bytes == prefix;
+  // A filler takes two words, so a gap of one is widened. JDK 25 ends a gap at any dead object too.
+  const Bytes used = run.heap.used[Space::old];
+  const bool one_word_short =
+      used + word_bytes == prefix ||
+      (run.config.jdk > 21 && used < prefix && cell_starts_at(run, before, prefix - word_bytes));
   leave_dead_wood(run, one_word_short ? prefix + word_bytes : prefix);
   for (const LiveCell& object : objects) slide(run, object, Space::old, Space::old);
 }
@@ -91,7 +103,7 @@ void collect_full(const Run& run, Outcome cause) {
                                           ? std::nullopt
                                           : dense_prefix(run, before, live);
   heap.since_thorough = prefix ? heap.since_thorough + 1 : 0;
-  compact_old(run, live_cells(run, before, Space::old, live), prefix.value_or(0));
+  compact_old(run, before, live_cells(run, before, Space::old, live), prefix.value_or(0));
   Space destination = Space::old;
   for (const Space source : {Space::eden, Space::from, Space::to}) {
     destination = compact_young(run, live_cells(run, before, source, live), source, destination);

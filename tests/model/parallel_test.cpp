@@ -63,6 +63,18 @@ TEST(Parallel, an_early_update_follows_its_variant) {
               testing::IsEmpty());
 }
 
+// As JDK 25.0.2 does.
+TEST(Parallel, a_dead_object_one_word_before_the_end_of_the_prefix_widens_the_filler) {
+  const Scenario scenario = parse_scenario({"", R"(
+      policy parallel-25
+      flags -Xms21M -Xmx21M -XX:NewRatio=3 -XX:SurvivorRatio=4
+      resident 655360
+      a = new byte[2359280]; b = new byte[7995376]; c = new byte[524260]; gc full
+      d = new byte[5240872]; c = null; d = new byte[524296]; new byte[4718544]
+      expect old 12058656)"});
+  EXPECT_FALSE(Machine(scenario).run());
+}
+
 TEST(Parallel, adaptive_sizing_starts_at_the_fifth_minor_collection_that_was_not_asked_for) {
   for (const bool adaptive : {true, false}) {
     const Scenario scenario =
