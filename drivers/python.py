@@ -110,7 +110,7 @@ def in_frame(value: Any) -> Any:  # @export in_frame
     """A dead cycle through such a frame takes two collections to free."""
     generator = suspended(value)
     next(generator)
-    return generator.gi_frame, generator
+    return generator.gi_frame, generator, value
 
 
 def bytes_of(o: Any) -> Any:  # @export bytes_of
@@ -196,7 +196,7 @@ def _(n: int) -> Any:
 
 @declare("type sets refs refs=16")
 def _(n: int) -> Any:
-    return Boxes(n, lambda it: {suspended(it)}, lambda box: next(*box))
+    return Boxes(n, lambda it: {lambda: it}, lambda box: next(iter(box))())
 
 
 @declare("type closures refs refs=16")
@@ -204,14 +204,15 @@ def _(n: int) -> Any:
     return Boxes(n, lambda it: lambda: it, lambda box: box())
 
 
+# The collector closes a dead generator, which a finalizer may yet reach. So these two keep a spare.
 @declare("type generators refs refs=16")
 def _(n: int) -> Any:
-    return Boxes(n, suspended, next)
+    return Boxes(n, lambda it: (suspended(it), it), lambda box: next(*box))
 
 
 @declare("type frames refs refs=16")
 def _(n: int) -> Any:
-    return Boxes(n, in_frame, lambda box: box[0].f_locals["value"])
+    return Boxes(n, in_frame, lambda box: box[0].f_locals.get("value", box[2]))
 
 
 @declare("type exceptions refs refs=16")

@@ -156,3 +156,7 @@ test_a_driver_is_listed_and_runs_in_the_fuzzer() {
   [[ -e $build/lib/tenure/tenure-explorer ]] || exit 77
   exits 0 "$root/tests/adapters/measures" tenure python store.gc
 }
+
+test_a_generator_that_the_collector_closes_is_no_lost_reference() {
+  exits 0 tenure check "$root/tests/drivers/python/closed-generators.gc" --subject python
+}
