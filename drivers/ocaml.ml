@@ -2,16 +2,14 @@
 (* OCaml 4.13 and later as a subject. See docs/drivers.md. *)
 
 (* The toplevel has the whole compiler in its heap, which makes each cycle a hundred times as long.
-   So it hands the rest of this file to ocamlc, less the part that it is too old for. A small minor
-   heap makes for more collections. *)
+   So it hands the rest of this file to ocamlc, less the part that it is too old for. *)
 let () = (* @export *)
   let too_new = if Sys.ocaml_version < "5" then "/^(. -- OCaml 5/,/^(. -- End/s/.*//" else "" in
   exit @@ Sys.command @@ Printf.sprintf
     {|set -e; d=$(mktemp -d); trap 'rm -r "$d"' EXIT
       sed -e '1,/^ *Sys.argv/s/.*//' -e '%s' %s >"$d/main.ml"
       (cd "$d"; ocamlc -w -a -I +unix -I +threads unix.cma threads.cma main.ml -o main)
-      exec 9<"$d/main"; rm -r "$d"
-      OCAMLRUNPARAM=s=32k,$OCAMLRUNPARAM exec ocamlrun /dev/fd/9|}
+      exec 9<"$d/main"; rm -r "$d"; exec ocamlrun /dev/fd/9|}
     too_new @@ Filename.quote
     Sys.argv.(0)
 
@@ -305,7 +303,8 @@ let () = if before_5 then does "knob window_size 1..50" @@ fun { n; _ } ->
    it frees. It also makes domains wait for each other more, so the usual one is needed too. *)
 let restart_in_debug_runtime () = (* @export restart_in_debug_runtime *)
   if Sys.runtime_variant () <> "d" then begin
-    Unix.putenv "OCAMLRUNPARAM" ("v=0,V=1," ^ Sys.getenv "OCAMLRUNPARAM");
+    (* It is quiet, verifies, and has a small minor heap, since it fills that at each collection. *)
+    Unix.putenv "OCAMLRUNPARAM" "v=0,V=1,s=32k";
     Unix.execvp "ocamlrund" [| "ocamlrund"; Sys.executable_name |]
   end
 

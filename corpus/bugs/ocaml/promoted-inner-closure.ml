@@ -14,7 +14,7 @@ let asked = Semaphore.Binary.make false
 let finished = Semaphore.Binary.make false
 let job = ref ignore
 
-let _helper =
+let _helper : unit Domain.t =
   Domain.spawn @@ fun () ->
   while true do
     Semaphore.Binary.acquire asked;
