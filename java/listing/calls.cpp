@@ -21,7 +21,7 @@ struct LibraryCall {
   std::string_view classes;
   std::string_view methods;
   Effect effect = Effect::print;  // which does nothing unless it is given an object
-  Bytes garbage = 0;              // about the most that a JVM allocates for it, as measured
+  Bytes garbage = 0;              // about the most that a JVM allocates for it; JOL's is a guess
   Bytes first_garbage = 0;        // and once more, for the classes that it loads
 };
 
