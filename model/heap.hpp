@@ -40,8 +40,6 @@ struct Cell {
 
 // What earlier collections promoted, summed up for both variants of the guarantee.
 struct Promotions {
-  static constexpr std::uint64_t warm_up = 101;  // from this sample on, all have the same weight
-
   std::uint64_t samples = 0;
   Bytes total = 0;
   float average = 0;

@@ -34,15 +34,15 @@ bool Builder::run(const Statement& statement) {
   return true;
 }
 
-bool Builder::write(const Statement& statement) {
+bool Builder::write(Statement statement) {
+  if (length_of(statement.shape) > plan.longest_object)
+    statement.shape = at_most(statement.shape, plan.longest_object);
   if (!run(statement)) return false;
   scenario_.statements.push_back(statement);
   return true;
 }
 
-bool Builder::add(Statement statement) {
-  if (length_of(statement.shape) > plan.longest_object)
-    statement.shape = at_most(statement.shape, plan.longest_object);
+bool Builder::add(const Statement& statement) {
   return habits.colours ? write_coloured(*this, statement) : write(statement);
 }
 

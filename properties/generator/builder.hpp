@@ -25,9 +25,9 @@ class Builder {
   Builder& operator=(const Builder&) = delete;
 
   // Appends a step. It returns false, and appends nothing, if the step cannot run.
-  bool write(const Statement& statement);
+  bool write(Statement statement);
   // The same, with whatever the scenario's habits add to it.
-  bool add(Statement statement);
+  bool add(const Statement& statement);
   // Appends the statements as they are, less those that cannot run. Their braces need not match.
   void write_all(std::span<const Statement> statements);
 

@@ -94,8 +94,8 @@ void share_young(Builder& b) {
 }
 
 // Threads share out a collection, and meet each other's half-done work only if there is much of it,
-// and only now and then. So a table gets young objects of many types in round after round, and each
-// part of a round is one thread's.
+// and only now and then. So a table gets young objects of many types in round after round, among
+// collections in any order, and each part of a round is one thread's.
 void work_in_shifts(Builder& b) {
   const Variable table = b.any_target();
   const auto sorts = static_cast<std::uint32_t>(b.dice.between(1, 12));
@@ -117,8 +117,10 @@ void work_in_shifts(Builder& b) {
   const auto& threads = b.profile.vocabulary.threads;
   const Word other = threads[b.dice.between(1, threads.size() - 1)].word;
   const std::uint64_t usual_row = std::exchange(b.habits.usual_row, 0);
+  std::array parts{Op::store, Op::gc_step, Op::gc_minor, Op::gc_full};
+  for (std::size_t i = 1; i < parts.size(); ++i) std::swap(parts[i], parts[b.dice.below(i + 1)]);
   b.repeat_for(b.dice.scaled(1024, 16384), [&] {
-    for (const Op op : {Op::gc_full, Op::gc_step, Op::store, Op::gc_minor}) {
+    for (const Op op : parts) {
       b.write({.op = Op::switch_thread, .word = b.dice.pick({threads[0].word, other})});
       if (op == Op::store) b.repeat(each, renew);
       if (op != Op::store && !b.dice.one_in(8))

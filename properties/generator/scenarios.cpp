@@ -37,8 +37,10 @@ Case generate_short_case(const Plan& plan, Dice& dice, int size) {
     if (churns) churn(b, 4 * (b.capacities().total() + 8 * mib));
     if (profile.follows_model() && steps > 16 && dice.one_in(profile.has(TENURE_IS_JVM) ? 6 : 64))
       jam_survivor_spaces(b);
-    while (b.steps() < steps)
-      settings.tuning.use_tlab&& dice.one_in(4) ? aim_at_tlab(b) : improvise(b);
+    while (b.steps() < steps) {
+      const bool aims_at_tlab = settings.tuning.use_tlab && dice.one_in(4);
+      aims_at_tlab ? aim_at_tlab(b) : improvise(b);
+    }
     close_runtime(b);
   });
   Case made = std::move(b).finish();
