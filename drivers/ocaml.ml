@@ -883,6 +883,7 @@ let () = prints "usage minor full phase footprint size percent extra" @@ fun tex
 let history = "TENURE_OCAML_HISTORY"
 let requests = open_in "/dev/fd/3"
 let answers = open_out "/dev/fd/4"
+let may_restart = ref true (* until the program holds an object *)
 let heard = ref [] and written = ref 0
 let to_repeat = ref [] and to_skip = ref 0
 
@@ -891,7 +892,7 @@ let receive () =
   | line :: rest -> to_repeat := rest; line
   | [] ->
     let line = input_line requests in
-    if !serials = 0 then begin
+    if !may_restart then begin
       heard := !heard @ [ line ];
       let minor, major = collections (Gc.quick_stat ()) in
       let counts = List.map string_of_int [ !written; minor; major ] in
@@ -980,7 +981,9 @@ and perform text line start =
     match behaviour with
     | Does body -> body given
     | Prints body -> body text given
-    | Makes body -> let it = body given in if call.target <> 0 then !slots.(call.target) <- it
+    | Makes body ->
+      let it = body given in
+      if call.target <> 0 then (!slots.(call.target) <- it; if it != null then may_restart := false)
   done;
   interruptible := None;
   if !must_wake then (must_wake := false; !wake_domain ());

@@ -1084,8 +1084,12 @@ class Server
 
     value = inside(calls)
     finalize(@due.shift) while calls.options[:c] && @due.any?
-    return "" unless (slot = calls.options[:x])
+    calls.options[:x] ? keep(calls.options[:x], value) : ""
+  end
 
+  # Once the program holds an object, it is too late for a restart.
+  def keep(slot, value)
+    @pipes.forget if value
     (SLOTS[slot] = value) ? "1" : "0"
   end
 
@@ -1100,8 +1104,7 @@ class Server
   end
 
   def note(declaration, operands)
-    case declaration.kind == :knob ? declaration.name : declaration.kind
-    when :new, :type then @pipes.forget
+    case declaration.kind == :knob && declaration.name
     when :tuning then @pipes.save
     when :collection then @disabled = declaration.text.end_with?("disabled")
     when :stress
