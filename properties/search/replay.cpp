@@ -19,6 +19,9 @@ constexpr Recurrence in_used{.process = ProcessKind::used};
 constexpr Work work_to_wait = 8'000'000;
 constexpr std::uint64_t most_runs = 4000;
 
+// An interpreter takes milliseconds to make a fresh heap.
+Work work_to_open(const Profile& profile) { return profile.has(TENURE_SLOW) ? 20'000 : 100; }
+
 Work work_to_start(const Profile& profile) {
   return profile.has(TENURE_IS_JVM) ? 1'000'000 : 10'000;
 }
@@ -70,7 +73,7 @@ Sample Replayer::measure(const Finding& seen, std::uint64_t cases_before) {
     return fresh;
   }
 
-  const Work work = std::max(fresh.verdict.work, 8 * seen.violation.step) + 100;
+  const Work work = std::max(fresh.verdict.work, 8 * seen.violation.step) + work_to_open(profile);
   const auto runs_at = [&](Work each) {
     return std::clamp<Work>(work_to_wait / each / (worker_.spec().sanitized ? 8 : 1), 5, most_runs);
   };

@@ -224,7 +224,7 @@ constexpr std::array<Assumption, 9> g1_assumptions{{
 // Both in the order of Collector.
 constexpr std::array<std::span<const Assumption>, 3> own_assumptions{
     serial_assumptions, parallel_assumptions, g1_assumptions};
-constexpr std::array collector_names{"Serial", "Parallel", "G1"};
+inline constexpr std::array collector_names{"Serial", "Parallel", "G1"};
 
 constexpr auto assumptions = std::to_array<Assumption>({
     {"UseParNewGC", "false"},

@@ -82,12 +82,13 @@ test_no_command_overwrites_its_input() {
 # The block after the README's first heading, where a line that starts with `$` shows its output.
 test_the_readme_shows_what_the_commands_do() {
   local line count=0
-  ln -s "$root/corpus" corpus
+  ln -s "$root/corpus" "$root/tests" .
   while read -r line; do
     line=${line#\$ }
     line=${line%%#*}
     [[ $line != *' fuzz '* || -e $build/lib/tenure/tenure-fuzzer ]] || continue
     [[ $line != *'--subject hotspot'* ]] || grep -q '^hotspot  *safety' <(tenure subjects) || continue
+    [[ $line != *'--subject python'* ]] || command -v python3 >/dev/null || continue
     line=${line/--time 60s/--time 2s}
     [[ $line != './dev run check '* || $line == *--* ]] || line+=' --cases 500'
     status=0
