@@ -103,8 +103,9 @@ TEST(Listing, RefusesWhenALocalsFateIsUpToJavac) {
                                   "byte[] a; try { a = new byte[1]; } finally {}" + loop + "}"}) {
     EXPECT_TRUE(says(refusal_of([&] { read_listing({body}); }), "up to javac")) << body;
   }
-  for (const std::string& body : {block + loop + "b = null; }", loop + "}" + loop + "}" + block,
-                                  loop + "try { byte[] c = b; } finally {} }"}) {
+  const std::string twice = loop + "}" + loop + "}";
+  for (const std::string& body :
+       {block + loop + "b = null; }", twice + block, loop + "try { byte[] c = b; } finally {} }"}) {
     EXPECT_NO_THROW(read_listing({body})) << body;
   }
 }
