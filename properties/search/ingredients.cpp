@@ -282,7 +282,8 @@ void require_known(const Ingredient& ingredient, const Profile& profile) {
     return;
   std::vector<std::string_view> statements;
   for (const Form& form : forms) {
-    if (is_step(form.op) && profile.can(form)) statements.push_back(form.name);
+    if (is_step(form.op) && profile.can(form) && std::ranges::count(statements, form.name) == 0)
+      statements.push_back(form.name);
   }
   throw InputError(fmt::format("cannot leave out {}: subject {} has the statements {}{}{}", name,
                                profile.name, fmt::join(statements, ", "),
