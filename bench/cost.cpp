@@ -23,7 +23,8 @@ std::function<double()> cpu_seconds_of(Work work) {
 }
 
 void measure_cost(Report& report, const std::string& name, std::uint64_t cases) {
-  const tenure_subject subject = whole(*load_library(find_subject(name)));
+  tenure_subject subject = whole(*load_library(find_subject(name)));
+  subject.traits &= ~std::uint32_t{TENURE_PACED};  // Lua 5.4.4 breaks its pace, which ends a case
   const Plan plan{.profile = profile_of(&subject), .sizes = HeapSizes::tiny};
   std::vector<Scenario> played;
   Tally tally;
