@@ -64,8 +64,7 @@ class Parser {
   void add_policy(CLI::App* app) {
     app->add_option("--policy", common_.policy,
                     "textbook, or hotspot-N, parallel-N or g1-N for JDK 8, 11, 17, 21 or 25, and "
-                    "any variants, in place of a "
-                    "scenario's own")
+                    "any variants, in place of a scenario's own")
         ->type_name("POLICY");
   }
   void add_subject(CLI::App* app) {

@@ -11,7 +11,7 @@
 namespace tenure::fuzz {
 
 // The model's come first. The rest are the checker's situations, which every subject has.
-constexpr std::size_t model_feature_count = 12288;
+constexpr std::size_t model_feature_count = 12288;  // features.cpp asserts that they fit
 constexpr std::size_t feature_count = model_feature_count + 4096;
 using Features = std::span<std::uint8_t, feature_count>;
 

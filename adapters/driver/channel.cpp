@@ -127,6 +127,7 @@ Declarations Channel::start() {
   posix_spawn_file_actions_adddup2(&actions, their_answers, answer_descriptor);
   const int error = posix_spawnp(&process_, command_[0].c_str(), &actions, &attributes,
                                  pointers_to(command_).data(), pointers_to(environment).data());
+  posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
   close(their_requests);
   close(their_answers);

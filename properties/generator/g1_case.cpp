@@ -49,7 +49,7 @@ void aim_at_age_table(const G1Aim& aim) {
       g1::survivor_regions(aim.settings, aim.regions.young.most) * aim.regions.size;
   Bytes left = round_down(capacity * aim.settings.tuning.target_survivor_percent / 100, word_bytes);
   if (b.dice.one_in(4)) left = 2 * capacity;
-  constexpr std::uint32_t slots = 128;
+  constexpr std::uint32_t slots = 128;  // for the pieces, none of which may be humongous
   const Shape list{Kind::ref_array, slots};
   const Variable holder = b.any_target();
   const Variable piece = b.claim();
@@ -90,7 +90,7 @@ Sizing draw_g1_sizing(const Policy& policy, Dice& dice) {
                 .young = dice.between(3, 8) * mib,
                 .survivor_ratio = dice.pick({8U, 8U, 4U, 3U, 2U, 1U})};
   if (!dice.one_in(6)) return sizing;
-  constexpr Bytes per_word = 2048 * word_bytes;
+  constexpr Bytes per_word = 2048 * word_bytes;  // of heap, for a word more in a region's share
   const Bytes last = policy.jdk >= 17 ? 2 * gib : 4 * gib - per_word;
   sizing.heap = last + dice.pick({Bytes{0}, Bytes{0}, per_word, per_word, gib});
   sizing.young = *sizing.young * 2;
@@ -106,7 +106,7 @@ Case generate_g1_case(const Plan& plan, Dice& dice) {
   settings.sizing = draw_g1_sizing(settings.policy, dice);
   if (dice.one_in(4)) settings.tuning.pretenure_bytes = dice.scaled(kib, mib);
   plan.profile.flags.apply_to(settings);
-  constexpr std::uint32_t moves = 6;
+  constexpr std::uint32_t moves = 6;  // in a case; each may claim a variable
   Builder b(settings, plan, dice,
             {.common = static_cast<std::uint32_t>(dice.scaled(3, 24)), .spare = moves});
   Trace unused;

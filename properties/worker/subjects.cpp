@@ -85,8 +85,7 @@ SubjectSpec locate(const std::string& name) {
   if (!fs::exists(library)) {
     throw InputError(
         fmt::format("unknown subject '{}': `tenure subjects` lists those at hand, and an adapter "
-                    "or a driver of your "
-                    "own goes by its path, as in ./libmine.so",
+                    "or a driver of your own goes by its path, as in ./libmine.so",
                     name));
   }
   return {.name = name, .library = library, .argument = fault ? "" : tail};

@@ -114,7 +114,7 @@ std::vector<Statement> peeled(const std::vector<Statement>& statements) {
       later_rounds.push_back(depth == 1 ? in_round(each, 1) : each);
       later_rounds.back().stride = each.stride;
     }
-    depth += each.op == Op::repeat ? 1 : each.op == Op::end ? -1 : 0;
+    depth += nesting_of(each.op);
   }
   return result;
 }

@@ -12,6 +12,9 @@
 
 namespace tenure::driver {
 
+// What a statement adds to the depth of loops.
+constexpr int nesting_of(Op op) { return op == Op::repeat ? 1 : (op == Op::end ? -1 : 0); }
+
 // What a variable held, in all the times that one statement ran.
 struct Held {
   bool null = false;

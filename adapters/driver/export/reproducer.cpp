@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "rehearsal.hpp"
+
 namespace tenure::driver {
 namespace {
 
@@ -12,7 +14,7 @@ Scenario up_to_failure(Scenario scenario, const Violation& violation) {
   std::vector<Statement>& statements = scenario.statements;
   int depth = 0;
   for (std::size_t at = 0; violation.statement && at < statements.size(); ++at) {
-    depth += statements[at].op == Op::repeat ? 1 : statements[at].op == Op::end ? -1 : 0;
+    depth += nesting_of(statements[at].op);
     if (depth == 0 && at >= *violation.statement) statements.resize(at + 1);
   }
   return scenario;
@@ -40,7 +42,7 @@ std::vector<std::size_t> gaps_in(const Scenario& scenario) {
   constexpr std::size_t most = 24;
   std::vector<std::size_t> gaps{0};
   for (std::size_t at = 0, depth = 0; const Statement& each : scenario.statements) {
-    depth += each.op == Op::repeat ? 1 : each.op == Op::end ? -1 : 0;
+    depth += nesting_of(each.op);
     if (++at; depth == 0) gaps.push_back(at);
   }
   return {gaps.end() - static_cast<std::ptrdiff_t>(std::min(gaps.size(), most)), gaps.end()};
